@@ -1,0 +1,11 @@
+file(GLOB core_sources CONFIGURE_DEPENDS base/*.cpp samples/*.cpp run/*.cpp profile/*.cpp fit/*.cpp)
+add_library(warpgauge_core STATIC ${core_sources})
+target_include_directories(warpgauge_core PUBLIC .)
+# Header-only fmt, so that the program needs no library beyond the system's own.
+target_link_libraries(warpgauge_core
+  PUBLIC warpgauge_options fmt::fmt-header-only nlohmann_json::nlohmann_json
+  PRIVATE Eigen3::Eigen)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(warpgauge ${cli_sources})
+target_link_libraries(warpgauge PRIVATE warpgauge_core warpgauge_worker CLI11::CLI11)

@@ -1,0 +1,128 @@
+#include "base/json.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <vector>
+
+#include "base/error.hpp"
+
+namespace warpgauge {
+namespace {
+
+// Runs before the parser, which has no limits of its own.
+void require_bounded_shape(std::string_view text) {
+  std::vector<std::size_t> keys_by_depth;
+  bool in_string = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char letter = text[i];
+    if (letter == '"') {
+      in_string = !in_string;
+    } else if (in_string) {
+      if (letter == '\\') ++i;
+    } else if (letter == '{' || letter == '[') {
+      keys_by_depth.push_back(0);
+      if (keys_by_depth.size() > kMaxJsonDepth) {
+        throw InputError(fmt::format("JSON is nested more than {} deep", kMaxJsonDepth));
+      }
+    } else if (keys_by_depth.empty()) {
+      continue;
+    } else if (letter == '}' || letter == ']') {
+      keys_by_depth.pop_back();
+    } else if (letter == ':' && ++keys_by_depth.back() > kMaxJsonKeys) {
+      throw InputError(fmt::format("a JSON object has more than {} keys", kMaxJsonKeys));
+    }
+  }
+}
+
+// Unlike the library's, this prints the shortest digits that read back the same.
+std::string scalar(const Json& value) {
+  if (value.is_number_float() && std::isfinite(value.get<double>())) {
+    return fmt::format("{}", value.get<double>());
+  }
+  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+bool is_innermost(const Json& value) {
+  const auto holds_objects = [](const Json& item) {
+    return item.is_object() || (item.is_array() && std::ranges::any_of(item, &Json::is_structured));
+  };
+  return std::ranges::none_of(value, holds_objects);
+}
+
+// A negative depth keeps the value on one line.
+void append(std::string& out, const Json& value, int depth) {
+  if (!value.is_structured()) {
+    out += scalar(value);
+    return;
+  }
+  const bool one_line = depth < 0 || is_innermost(value);
+  const auto new_line = [&](int indent) {
+    if (!one_line) out += '\n' + std::string(2 * static_cast<std::size_t>(indent), ' ');
+  };
+  out += value.is_object() ? '{' : '[';
+  for (auto item = value.begin(); item != value.end(); ++item) {
+    if (item != value.begin()) out += ',';
+    new_line(depth + 1);
+    if (value.is_object()) out += scalar(item.key()) + (one_line ? ":" : ": ");
+    append(out, item.value(), one_line ? -1 : depth + 1);
+  }
+  new_line(depth);
+  out += value.is_object() ? '}' : ']';
+}
+
+}  // namespace
+
+Json parse_json(std::string_view text) {
+  require_bounded_shape(text);
+  try {
+    return Json::parse(text);
+  } catch (const Json::exception& error) {
+    const std::string_view message = error.what();
+    throw InputError(fmt::format("not JSON: {:.200}", message.substr(message.find("] ") + 2)));
+  }
+}
+
+std::string compact(const Json& value) {
+  std::string out;
+  append(out, value, -1);
+  return out;
+}
+
+std::string pretty(const Json& value) {
+  std::string out;
+  append(out, value, 0);
+  return out + '\n';
+}
+
+Json rounded(double value) {
+  if (!std::isfinite(value)) return nullptr;
+  const std::string digits = fmt::format("{:.6g}", value);
+  std::from_chars(digits.data(), digits.data() + digits.size(), value);
+  if (std::abs(value) < 1e15 && value == std::floor(value)) return static_cast<std::int64_t>(value);
+  return value;
+}
+
+const Json& member(const Json& object, const std::string& key) {
+  static const Json null;
+  const auto found = object.find(key);
+  return found == object.end() ? null : *found;
+}
+
+std::string text_of(const Json& value, const std::string& otherwise) {
+  if (value.is_null()) return otherwise;
+  return value.is_string() ? value.get<std::string>() : compact(value);
+}
+
+void require_schema(const Json& document, int supported) {
+  const Json& schema = member(document, "schema");
+  if (!schema.is_number() || schema < 1) throw InputError("\"schema\" is missing or no version");
+  if (schema > supported) {
+    throw InputError(fmt::format("schema {} is newer than this warpgauge reads ({}); upgrade it",
+                                 compact(schema), supported));
+  }
+}
+
+}  // namespace warpgauge

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include <string>
+#include <string_view>
+
+namespace warpgauge {
+
+// Ordered, so that files read top down as they are written.
+using Json = nlohmann::ordered_json;
+
+inline constexpr int kMaxJsonDepth = 32;
+inline constexpr std::size_t kMaxJsonKeys = 2048;  // in one object: a look-up is linear
+
+// Throws InputError.
+Json parse_json(std::string_view text);
+
+// One line, with no line end.
+std::string compact(const Json& value);
+
+// Indented, with each innermost object or list on one line, so that a table reads as one.
+std::string pretty(const Json& value);
+
+// Six significant digits; whole numbers without a fraction; null for NaN and infinity.
+Json rounded(double value);
+
+// The member, or null where `object` is no object or lacks it.
+const Json& member(const Json& object, const std::string& key);
+
+// A string as it is, null as `otherwise`, anything else as JSON.
+std::string text_of(const Json& value, const std::string& otherwise = "");
+
+// Refuses a document whose `schema` is missing or newer than `supported`.
+void require_schema(const Json& document, int supported);
+
+}  // namespace warpgauge

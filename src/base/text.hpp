@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace warpgauge {
+
+std::string_view trim(std::string_view text);
+std::string lowercase(std::string_view text);
+
+// Keeps empty pieces, so that indices are line or column numbers. The pieces point into `text`.
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+std::string joined(const std::vector<std::string>& pieces, std::string_view separator);
+
+bool matches_glob(const std::string& pattern, const std::string& name);
+
+// The candidate that `word` most likely meant. `candidates` is not empty.
+std::string nearest(std::string_view word, const std::vector<std::string>& candidates);
+
+// Spells out control characters, so that text from a file cannot drive a terminal.
+std::string printable(std::string_view text);
+
+}  // namespace warpgauge

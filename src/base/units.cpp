@@ -1,0 +1,45 @@
+#include "base/units.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <charconv>
+#include <cmath>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace warpgauge {
+
+double bytes_per_unit(std::string_view unit) {
+  const std::string name = lowercase(unit);
+  if (name == "b" || name == "byte" || name == "bytes") return 1;
+  const auto prefix = name.empty() ? std::string::npos : std::string_view("kmgt").find(name[0]);
+  if (prefix == std::string::npos) return 0;
+  const std::string rest = name.substr(1);
+  const auto power = static_cast<double>(prefix + 1);
+  if (rest.empty() || rest == "ib") return std::pow(1024, power);
+  return rest == "b" ? std::pow(1000, power) : 0;
+}
+
+std::size_t parse_size(std::string_view text) {
+  text = trim(text);
+  double count = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), count);
+  const auto unit = trim({end, text.end()});
+  const double bytes = count * (unit.empty() ? 1 : bytes_per_unit(unit));
+  if (error != std::errc{} || !std::isfinite(bytes) || bytes < 1 || bytes > 1e18) {
+    throw InputError(fmt::format("'{}' is not a size; write it like 512MiB or 2GiB", text));
+  }
+  return static_cast<std::size_t>(bytes);
+}
+
+std::string format_bytes(double bytes) {
+  constexpr std::array kUnits{"B", "KiB", "MiB", "GiB", "TiB"};
+  std::size_t unit = 0;
+  for (; bytes >= 1024 && unit + 1 < kUnits.size(); ++unit) bytes /= 1024;
+  return bytes >= 999.5 ? fmt::format("{:.0f} {}", bytes, kUnits[unit])
+                        : fmt::format("{:.3g} {}", bytes, kUnits[unit]);
+}
+
+}  // namespace warpgauge

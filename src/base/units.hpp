@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace warpgauge {
+
+inline constexpr std::size_t kKiB = std::size_t{1} << 10U;
+inline constexpr std::size_t kMiB = std::size_t{1} << 20U;
+inline constexpr std::size_t kGiB = std::size_t{1} << 30U;
+
+// Bytes in a unit such as "KiB" or "mb", or 0 for any other word. A bare K, M, G or T is binary.
+double bytes_per_unit(std::string_view unit);
+
+// "1GiB", "1.5 GB" or "4096". Throws InputError.
+std::size_t parse_size(std::string_view text);
+
+// Three significant digits in a binary unit: "24.8 MiB".
+std::string format_bytes(double bytes);
+
+}  // namespace warpgauge

@@ -1,0 +1,129 @@
+#include "samples/codec.hpp"
+
+#include <fmt/format.h>
+
+#include "base/error.hpp"
+
+namespace warpgauge {
+namespace {
+
+// Beyond this a product of two readings overflows, and nothing physical is that large.
+constexpr double kLargestReading = 1e18;
+
+Json rounded_list(const std::vector<double>& values) {
+  Json list = Json::array();
+  for (const double value : values) list.push_back(rounded(value));
+  return list;
+}
+
+std::string required_text(const Json& line, const std::string& key) {
+  const Json& value = member(line, key);
+  if (!value.is_string()) throw InputError(fmt::format("\"{}\" is missing or not text", key));
+  return value.get<std::string>();
+}
+
+std::vector<double> optional_numbers(const Json& line, const std::string& key) {
+  const Json& list = member(line, key);
+  if (!list.is_null() && !list.is_array()) {
+    throw InputError(fmt::format("\"{}\" is not a list", key));
+  }
+  std::vector<double> numbers;
+  for (const Json& item : list) {
+    if (!item.is_number() || std::abs(item.get<double>()) > kLargestReading) {
+      throw InputError(fmt::format("\"{}\" holds {:.40}, which is no reading", key, compact(item)));
+    }
+    numbers.push_back(item.get<double>());
+  }
+  return numbers;
+}
+
+Fields optional_fields(const Json& line, const std::string& key) {
+  const Json& object = member(line, key);
+  if (object.is_null()) return {};
+  if (!object.is_object()) throw InputError(fmt::format("\"{}\" is not an object", key));
+  return fields_of(object);
+}
+
+}  // namespace
+
+Json json_of(const Fields& fields) {
+  Json object = Json::object();
+  for (const auto& [key, value] : fields) {
+    std::visit([&slot = object[key]](const auto& held) { slot = held; }, value.held);
+  }
+  return object;
+}
+
+Fields fields_of(const Json& object) {
+  Fields fields;
+  for (const auto& [key, value] : object.items()) {
+    if (value.is_boolean()) fields[key] = value.get<bool>();
+    if (value.is_number()) fields[key] = value.get<double>();
+    if (value.is_string()) fields[key] = value.get<std::string>();
+  }
+  return fields;
+}
+
+std::string to_line(const Series& series) {
+  Json line{{"kind", series.search ? "search" : "sample"},
+            {"probe", series.probe},
+            {"params", json_of(series.params)},
+            {"unit", series.unit},
+            {"samples", rounded_list(series.samples)},
+            {"sm_mhz", rounded_list(series.sm_mhz)}};
+  if (!series.stable) line["stable"] = false;
+  return compact(line) + '\n';
+}
+
+Series series_of(const Json& line) {
+  Series series{.probe = required_text(line, "probe"),
+                .params = optional_fields(line, "params"),
+                .unit = required_text(line, "unit"),
+                .samples = optional_numbers(line, "samples"),
+                .sm_mhz = optional_numbers(line, "sm_mhz"),
+                .stable = member(line, "stable") != false,
+                .search = member(line, "kind") == "search"};
+  if (series.samples.empty()) throw InputError("\"samples\" is missing or empty");
+  if (!series.sm_mhz.empty() && series.sm_mhz.size() != series.samples.size()) {
+    throw InputError("\"sm_mhz\" does not hold one clock for each sample");
+  }
+  return series;
+}
+
+std::string to_line(const Gap& gap) {
+  Json line{{"kind", gap.is_error() ? "error" : "skip"},
+            {"probe", gap.probe},
+            {"params", json_of(gap.params)},
+            {"reason", gap.reason}};
+  if (gap.cause == Gap::Cause::not_applicable) line["not_applicable"] = true;
+  if (gap.cause == Gap::Cause::corrupted) line["corrupted"] = true;
+  return compact(line) + '\n';
+}
+
+Gap gap_of(const Json& line) {
+  using enum Gap::Cause;
+  const auto error = member(line, "corrupted") == true ? corrupted : failed;
+  const auto skip = member(line, "not_applicable") == true ? not_applicable : skipped;
+  return {.probe = required_text(line, "probe"),
+          .params = optional_fields(line, "params"),
+          .cause = member(line, "kind") == "error" ? error : skip,
+          .reason = required_text(line, "reason")};
+}
+
+std::string to_line(const Telemetry& telemetry) {
+  const Json line{
+      {"kind", "telemetry"}, {"probe", telemetry.probe}, {"readings", json_of(telemetry.readings)}};
+  return compact(line) + '\n';
+}
+
+Telemetry telemetry_of(const Json& line) {
+  return {text_of(member(line, "probe")), optional_fields(line, "readings")};
+}
+
+std::string to_line(const std::string& kind, const Fields& fields) {
+  Json line{{"kind", kind}};
+  line.update(json_of(fields));
+  return compact(line) + '\n';
+}
+
+}  // namespace warpgauge

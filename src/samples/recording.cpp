@@ -1,0 +1,124 @@
+#include "samples/recording.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "samples/codec.hpp"
+#include "samples/probes.hpp"
+
+namespace warpgauge {
+namespace {
+
+namespace fs = std::filesystem;
+
+void read_header(const Json& line, Recording& recording) {
+  if (member(line, "kind") != "header") throw InputError("the first record is not a header");
+  require_schema(line, kSamplesSchema);
+  const auto section = [&](const std::string& key) {
+    const Json& value = member(line, key);
+    if (value.is_null()) return Json::object();
+    if (!value.is_object()) throw InputError(fmt::format("\"{}\" is not an object", key));
+    return value;
+  };
+  recording.device = section("device");
+  recording.host = section("host");
+  recording.run = section("run");
+}
+
+void add_series(Series series, Recording& recording) {
+  const ProbeInfo* probe = find_probe(series.probe);
+  if (probe != nullptr && series.unit != probe->unit) {
+    throw InputError(
+        fmt::format("{} is measured in {}, not '{}'", series.probe, probe->unit, series.unit));
+  }
+  recording.series.push_back(std::move(series));
+}
+
+// Returns whether it was the end record. Unknown kinds are for later versions to add.
+bool read_record(const Json& line, Recording& recording) {
+  const Json& kind = member(line, "kind");
+  if (!kind.is_string()) throw InputError("\"kind\" is missing or not text");
+  if (kind == "header") throw InputError("a second header: two runs are in one file");
+  if (kind == "sample") add_series(series_of(line), recording);
+  if (kind == "skip" || kind == "error") recording.gaps.push_back(gap_of(line));
+  if (kind == "telemetry") recording.telemetry.push_back(telemetry_of(line));
+  if (kind != "end") return false;
+  recording.complete = member(line, "complete") != false;
+  recording.seconds = field<double>(fields_of(line), "seconds");
+  return true;
+}
+
+}  // namespace
+
+Recording parse_recording(std::string_view text) {
+  if (trim(text).empty()) throw InputError("the file is empty");
+  const auto lines = split(text.substr(0, text.find_last_not_of(" \t\n") + 1), '\n');
+  Recording recording;
+  bool begun = false;
+  bool ended = false;
+  for (std::size_t index = 0; index < lines.size(); ++index) {
+    const std::string_view line = trim(lines[index]);
+    if (line.empty()) continue;
+    if (!begun && line == "{") {
+      throw InputError("this is indented JSON, perhaps a profile; samples are one object a line");
+    }
+    const bool may_be_torn = begun && !ended && index + 1 == lines.size() && line.starts_with('{');
+    if (may_be_torn && !Json::accept(line)) {
+      recording.warnings.push_back(fmt::format("line {} is torn and was left out", index + 1));
+      break;
+    }
+    try {
+      const Json record = parse_json(line);
+      if (begun) {
+        ended = read_record(record, recording) || ended;
+      } else {
+        read_header(record, recording);
+        begun = true;
+      }
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("line {}: {}", index + 1, error.what()));
+    }
+  }
+  if (!recording.complete) {
+    recording.warnings.emplace_back("the run did not reach its end, so the profile is partial");
+  }
+  return recording;
+}
+
+Recording read_recording(const fs::path& file) {
+  const std::string text = read_text(file);
+  try {
+    return parse_recording(text);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", file.string(), error.what()));
+  }
+}
+
+std::vector<fs::path> find_run_files(const fs::path& path, const std::string& name) {
+  std::error_code ignored;  // whoever opens the path reports what is wrong with it
+  if (!fs::is_directory(path, ignored)) return {path};
+  std::vector<fs::path> files;
+  for (const auto& entry :
+       fs::recursive_directory_iterator(path, fs::directory_options::skip_permission_denied)) {
+    if (entry.path().filename() == name) files.push_back(entry.path());
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+fs::path find_run_file(const fs::path& path, const std::string& name) {
+  if (std::error_code ignored; fs::exists(path / name, ignored)) return path / name;
+  const auto files = find_run_files(path, name);
+  if (files.empty()) throw InputError(fmt::format("{} holds no {}", path.string(), name));
+  if (files.size() > 1) {
+    throw InputError(fmt::format("{} holds {} runs; name one, such as {}", path.string(),
+                                 files.size(), files.back().parent_path().string()));
+  }
+  return files.front();
+}
+
+}  // namespace warpgauge

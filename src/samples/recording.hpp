@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "base/json.hpp"
+#include "samples/records.hpp"
+
+namespace warpgauge {
+
+inline constexpr const char* kSamplesFile = "samples.jsonl";
+inline constexpr const char* kProfileFile = "profile.json";
+
+// A whole samples.jsonl, less its search records.
+struct Recording {
+  Json device = Json::object();
+  Json host = Json::object();
+  Json run = Json::object();
+  std::vector<Series> series{};
+  std::vector<Gap> gaps{};
+  std::vector<Telemetry> telemetry{};
+  std::optional<double> seconds{};
+  bool complete = false;
+  std::vector<std::string> warnings{};
+};
+
+// A torn last line or a missing end gives an incomplete recording. Other damage is an InputError.
+Recording parse_recording(std::string_view text);
+Recording read_recording(const std::filesystem::path& file);
+
+// `path` if it is no folder; otherwise each file of that name below it, in order.
+std::vector<std::filesystem::path> find_run_files(const std::filesystem::path& path,
+                                                  const std::string& name);
+
+// The same where there must be exactly one. Throws InputError.
+std::filesystem::path find_run_file(const std::filesystem::path& path, const std::string& name);
+
+}  // namespace warpgauge

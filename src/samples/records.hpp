@@ -1,0 +1,50 @@
+// The lines of samples.jsonl as plain values.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "samples/fields.hpp"
+
+namespace warpgauge {
+
+inline constexpr int kSamplesSchema = 1;
+
+// One case's readings.
+struct Series {
+  std::string probe{};
+  Fields params{};
+  std::string unit{};
+  std::vector<double> samples{};
+  std::vector<double> sm_mhz{};  // one for each sample, or none
+  bool stable = true;
+  bool search = false;  // tuning, which the fit ignores
+};
+
+// Why a probe, or those of its cases that include `params`, gave no readings.
+struct Gap {
+  enum class Cause { not_applicable, skipped, failed, corrupted };
+
+  std::string probe{};
+  Fields params{};
+  Cause cause = Cause::failed;
+  std::string reason{};
+
+  [[nodiscard]] bool is_error() const {
+    return cause == Cause::failed || cause == Cause::corrupted;
+  }
+};
+
+// What NVML said right after a probe.
+struct Telemetry {
+  std::string probe{};
+  Fields readings{};
+};
+
+// Each is one line of JSON, with its line end.
+std::string to_line(const Series& series);
+std::string to_line(const Gap& gap);
+std::string to_line(const Telemetry& telemetry);
+std::string to_line(const std::string& kind, const Fields& fields);
+
+}  // namespace warpgauge
