@@ -1,0 +1,33 @@
+// Runs workers under deadlines. It makes no CUDA call, so nothing on the GPU can hang it.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "run/inventory.hpp"
+#include "run/job.hpp"
+#include "samples/records.hpp"
+
+namespace warpgauge {
+
+struct WorkerCommand {
+  std::vector<std::string> argv;  // the request is appended
+  double startup_seconds = 120;   // a cold driver, or compiling PTX for an unknown GPU
+  double task_seconds = 60;
+};
+
+struct Listener {
+  std::function<void(const Task&)> on_begin;
+  std::function<void(const std::string& line)> on_record;  // with its line end
+  std::function<void(const Gap&)> on_gap;
+};
+
+// Throws MeasureError, with the cause and the remedy, where there is no GPU to measure.
+Inventory take_inventory(const WorkerCommand& command);
+
+// Runs each task. One that fails or hangs becomes a gap, and a new worker takes the rest.
+// Returns early if the run is interrupted.
+void supervise(const WorkerCommand& command, Job job, const Listener& listener);
+
+}  // namespace warpgauge
