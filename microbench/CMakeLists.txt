@@ -1,0 +1,18 @@
+if(NOT WARPGAUGE_CUDA)
+  add_library(warpgauge_worker STATIC worker_without_cuda.cpp)
+  target_include_directories(warpgauge_worker PUBLIC .)
+  target_link_libraries(warpgauge_worker PRIVATE warpgauge_core)
+  return()
+endif()
+
+file(GLOB probe_sources CONFIGURE_DEPENDS */*.cpp */*.cu)
+add_library(warpgauge_worker STATIC worker.cpp ${probe_sources})
+target_include_directories(warpgauge_worker PUBLIC .)
+target_link_libraries(warpgauge_worker PUBLIC warpgauge_core CUDA::cudart_static ${CMAKE_DL_LIBS})
+
+add_executable(warpgauge-bench bench_main.cpp)
+target_link_libraries(warpgauge-bench PRIVATE warpgauge_worker benchmark::benchmark)
+if(NOT benchmark_FOUND OR benchmark_VERSION VERSION_GREATER_EQUAL 1.8)
+  target_compile_definitions(warpgauge-bench PRIVATE WARPGAUGE_BENCHMARK_TAKES_UNITS)
+endif()
+install(TARGETS warpgauge-bench RUNTIME DESTINATION bin)

@@ -1,0 +1,120 @@
+// warpgauge-bench: each probe's fixed grid of cases, under Google Benchmark.
+#include <benchmark/benchmark.h>
+
+#include <iostream>
+
+#include "harness/describe.hpp"
+#include "harness/registry.hpp"
+#include "harness/sampler.hpp"
+#include "harness/timers.hpp"
+#include "run/schedule.hpp"
+#include "samples/probes.hpp"
+
+namespace warpgauge {
+namespace {
+
+// The library's default of half a second would make a thousand cases take a quarter of an hour.
+// Before 1.8 it takes no unit, and since then it warns without one.
+#ifdef WARPGAUGE_BENCHMARK_TAKES_UNITS
+constexpr const char* kDefaultMinTime = "--benchmark_min_time=0.002s";
+#else
+constexpr const char* kDefaultMinTime = "--benchmark_min_time=0.002";
+#endif
+
+void print_help() {
+  std::cout
+      << "Runs warpgauge's cases on the first GPU of CUDA_VISIBLE_DEVICES; any others are its "
+         "peers.\nTime is a sample's timed part; the probe's own figure is the counter named "
+         "after its unit.\nExample: warpgauge-bench --benchmark_filter=bandwidth.dram\n\n";
+  benchmark::PrintDefaultHelp();
+}
+
+class Suite {
+ public:
+  void add(Gpu& gpu, const Task& task) {
+    try {
+      for (const Case& next : plan_task(gpu, task).cases) add_case(task, next);
+    } catch (const Unmeasurable& gap) {
+      std::cerr << task.name() << ": " << gap.what() << '\n';
+    }
+  }
+
+  [[nodiscard]] ExitCode outcome() const { return outcome_; }
+
+ private:
+  void add_case(const Task& task, const Case& next) {
+    const std::string params = describe(next.params, "/");
+    const std::string name = params.empty() ? task.name() : task.name() + '/' + params;
+    const std::string unit(find_probe(task.probe)->unit);
+    auto* entry = benchmark::RegisterBenchmark(
+        name.c_str(),
+        [this, name, unit, next](benchmark::State& state) { run(state, name, unit, next); });
+    entry->UseManualTime()->Unit(benchmark::kMicrosecond);
+    if (next.scarce) entry->Iterations(kMinSamples);
+  }
+
+  void run(benchmark::State& state, const std::string& name, const std::string& unit,
+           const Case& next) {
+    try {
+      // The library calls a case several times in a row, and tuning once is enough.
+      if (prepared_ != name) {
+        prepared_.clear();
+        trial_ = next.prepare(make_scout([](const Series&) {}));
+        trial_.sample();
+        prepared_ = name;
+      }
+      double value = 0;
+      double sm_mhz = 0;
+      while (state.KeepRunning()) {
+        const Reading reading = trial_.sample();
+        state.SetIterationTime(reading.seconds);
+        value += reading.value;
+        sm_mhz += reading.sm_mhz;
+      }
+      if (trial_.verify) trial_.verify();
+      state.counters[unit] = {value, benchmark::Counter::kAvgIterations};
+      state.counters["sm_mhz"] = {sm_mhz, benchmark::Counter::kAvgIterations};
+      state.SetLabel(describe(trial_.shape));
+    } catch (const Unmeasurable& gap) {
+      state.SkipWithError(gap.what());
+    } catch (const CorruptCopy& error) {
+      state.SkipWithError(error.what());
+      outcome_ = ExitCode::hardware_failed;
+    }
+  }
+
+  std::string prepared_;
+  Trial trial_;
+  ExitCode outcome_ = ExitCode::ok;
+};
+
+ExitCode run_benchmarks() {
+  const Inventory inventory = describe_node();
+  benchmark::AddCustomContext("gpu", describe(inventory.gpus.at(0)));
+  Gpu gpu(0, Effort::normal, 0);
+  wake_up(gpu);
+  Suite suite;
+  const auto peers = peers_of(inventory, select_devices(inventory, {}), gpu.index);
+  for (const Task& task : make_schedule({}, peers, inventory.gpus.size()).tasks)
+    suite.add(gpu, task);
+  return benchmark::RunSpecifiedBenchmarks() == 0 ? ExitCode::bad_input : suite.outcome();
+}
+
+}  // namespace
+}  // namespace warpgauge
+
+int main(int argc, char** argv) {
+  using warpgauge::ExitCode;
+  try {
+    std::string min_time = warpgauge::kDefaultMinTime;
+    std::vector<char*> args(argv, argv + argc);
+    args.insert(args.begin() + 1, min_time.data());
+    int count = static_cast<int>(args.size());
+    benchmark::Initialize(&count, args.data(), warpgauge::print_help);
+    const bool misused = benchmark::ReportUnrecognizedArguments(count, args.data());
+    return static_cast<int>(misused ? ExitCode::bad_input : warpgauge::run_benchmarks());
+  } catch (const std::exception& error) {
+    std::cerr << "warpgauge-bench: " << error.what() << '\n';
+    return static_cast<int>(ExitCode::inconclusive);
+  }
+}

@@ -1,0 +1,83 @@
+// What a probe declares. `warpgauge run` and `warpgauge-bench` both drive these.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/error.hpp"
+#include "samples/records.hpp"
+
+namespace warpgauge {
+
+struct Reading {
+  double value;    // in the probe's unit
+  double sm_mhz;   // the clock as it was taken
+  double seconds;  // how long the timed part took
+};
+
+using Sampler = std::function<Reading()>;
+
+// A case that is ready to be sampled.
+struct Trial {
+  Sampler sample;
+  Fields shape{};                  // what preparing it chose, recorded with its parameters
+  std::function<void()> verify{};  // after the last sample; throws CorruptCopy
+};
+
+// Takes a few samples of a candidate for steering, and returns their median.
+using Scout = std::function<double(const Fields& candidate, const Sampler&)>;
+
+// Sampling stops once the median's interval is within this share of it.
+inline constexpr double kDeviceTolerance = 0.005;
+inline constexpr double kHostTolerance = 0.03;
+
+struct Case {
+  Fields params;
+  // Sets up memory and tunes. Cases share the GPU's memory, so only the newest trial is valid.
+  std::function<Trial(const Scout&)> prepare;
+  double tolerance = kDeviceTolerance;
+  bool scarce = false;  // each sample uses something up, so a driver must take only a few
+};
+
+struct Outcome {
+  Fields params;
+  double median;
+};
+
+// Making a plan allocates and launches nothing.
+struct Plan {
+  std::vector<Case> cases{};
+  // More cases in the light of all outcomes so far; called until it gives none.
+  std::function<std::vector<Case>(const std::vector<Outcome>&)> refine{};
+};
+
+// Thrown by a probe or a case that cannot run here. It is recorded, and is no failure.
+struct Unmeasurable : std::runtime_error {
+  Unmeasurable(Gap::Cause why, const std::string& reason)
+      : std::runtime_error(reason), cause(why) {}
+  Gap::Cause cause;
+};
+
+struct CorruptCopy : MeasureError {
+  using MeasureError::MeasureError;
+};
+
+// A value that several cases share, made by whichever is prepared first.
+template <class T>
+class Shared {
+ public:
+  template <class Make>
+  T& get(Make make) const {
+    std::optional<T>& slot = *slot_;
+    return slot ? *slot : slot.emplace(make());
+  }
+
+ private:
+  std::shared_ptr<std::optional<T>> slot_ = std::make_shared<std::optional<T>>();
+};
+
+}  // namespace warpgauge

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <string>
+
+namespace warpgauge {
+
+// CUDA's error in words, with the remedy where the machine's set-up is the cause.
+[[noreturn]] void throw_cuda_error(cudaError_t error, const char* action);
+
+// `action` completes "could not ...".
+inline void check(cudaError_t error, const char* action) {
+  if (error != cudaSuccess) throw_cuda_error(error, action);
+}
+
+// For a call that may fail: keeps its error from surfacing at the next launch.
+inline bool succeeded(cudaError_t error) {
+  if (error != cudaSuccess) cudaGetLastError();
+  return error == cudaSuccess;
+}
+
+int driver_cuda_version();
+
+// Makes a GPU current for a scope.
+class DeviceScope {
+ public:
+  explicit DeviceScope(int device) {
+    check(cudaGetDevice(&previous_), "query the current GPU");
+    check(cudaSetDevice(device), "select a GPU");
+  }
+  DeviceScope(const DeviceScope&) = delete;
+  DeviceScope& operator=(const DeviceScope&) = delete;
+  ~DeviceScope() { cudaSetDevice(previous_); }
+
+ private:
+  int previous_ = 0;
+};
+
+}  // namespace warpgauge

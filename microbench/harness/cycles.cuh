@@ -1,0 +1,111 @@
+// Timing inside a kernel, in SM cycles.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "harness/case.hpp"
+#include "harness/gpu.hpp"
+
+namespace warpgauge {
+
+// Cycles and nanoseconds over one stretch of time.
+struct ClockSpan {
+  std::int64_t cycles;
+  std::int64_t nanoseconds;
+
+  [[nodiscard]] double mhz() const {
+    return 1000.0 * static_cast<double>(cycles) / static_cast<double>(nanoseconds);
+  }
+};
+
+__device__ inline std::int64_t wall_nanoseconds() {
+  std::int64_t now = 0;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+  return now;
+}
+
+// Both clocks at the wall timer's first step at or after `earliest`. That timer moves in steps of
+// up to a microsecond, so only at a step is its value exact. The wait is bounded in cycles.
+__device__ inline ClockSpan clocks_at_step(std::int64_t earliest = 0) {
+  constexpr std::int64_t kLongestWaitCycles = 200'000'000;
+  const std::int64_t give_up = clock64() + kLongestWaitCycles;
+  const std::int64_t first = wall_nanoseconds();
+  ClockSpan now{};
+  do {
+    now.nanoseconds = wall_nanoseconds();
+    now.cycles = clock64();
+  } while ((now.nanoseconds == first || now.nanoseconds < earliest) && now.cycles < give_up);
+  return now;
+}
+
+// Waits until `least_nanoseconds` have passed since `start`: a shorter span gives a coarse clock.
+__device__ inline ClockSpan span_since(ClockSpan start, std::int64_t least_nanoseconds = 16'000) {
+  const ClockSpan end = clocks_at_step(start.nanoseconds + least_nanoseconds);
+  return {end.cycles - start.cycles, end.nanoseconds - start.nanoseconds};
+}
+
+// Iterations of a timed loop. It runs three times: to warm up, then `base` iterations, then
+// `base + timed`. The difference of the last two leaves out the timer, the loop's entry and
+// whatever is still in flight at its ends.
+struct Rounds {
+  unsigned warm;
+  unsigned base;
+  unsigned timed;
+
+  [[nodiscard]] constexpr unsigned total() const { return warm + (2 * base) + timed; }
+};
+
+struct LoopTiming {
+  std::int64_t cycles;  // of the `timed` iterations
+  ClockSpan clock;
+  std::uint64_t result;  // what the loop computed: storing it keeps the loop alive
+};
+
+// `loop(n)` runs n iterations. Thread 0's timing is the valid one.
+template <class Loop>
+__device__ LoopTiming time_rounds(Rounds rounds, Loop loop) {
+  LoopTiming timing{};
+  if (threadIdx.x == 0) timing.clock = clocks_at_step();
+  __syncwarp();
+  std::int64_t previous = 0;
+#pragma unroll 1
+  for (unsigned round = 0; round < 3; ++round) {
+    const unsigned count = round == 0 ? rounds.warm : rounds.base + ((round - 1) * rounds.timed);
+    const std::int64_t start = clock64();
+    loop(count);
+    const std::int64_t elapsed = clock64() - start;
+    timing.cycles = elapsed - previous;
+    previous = elapsed;
+  }
+  if (threadIdx.x == 0) timing.clock = span_since(timing.clock);
+  return timing;
+}
+
+// Stores each block's timing. Every thread's result is consumed, though only one is kept.
+__device__ inline void report(LoopTiming timing, std::uint64_t result, LoopTiming* timings) {
+  constexpr std::uint64_t kUnlikely = 0x9e3779b9;
+  timing.result = result;
+  if (threadIdx.x == 0) timings[blockIdx.x] = timing;
+  if (result == kUnlikely) timings[blockIdx.x].result = result;
+}
+
+// Cycles for each of `operations`.
+inline Reading cycles_each(const LoopTiming& timing, double operations) {
+  const auto cycles = static_cast<double>(timing.cycles);
+  return {cycles / operations, timing.clock.mhz(), cycles / timing.clock.mhz() * 1e-6};
+}
+
+// The median SM's bytes a cycle, after a launch of one block an SM in which each moved `bytes`.
+inline Reading bytes_per_cycle(const Gpu& gpu, double bytes) {
+  auto timings = gpu.fetch_results<LoopTiming>(gpu.sm_count);
+  const auto middle = timings.begin() + (gpu.sm_count / 2);
+  std::nth_element(timings.begin(), middle, timings.end(),
+                   [](const LoopTiming& a, const LoopTiming& b) { return a.cycles < b.cycles; });
+  Reading reading = cycles_each(*middle, bytes);
+  reading.value = 1 / reading.value;
+  return reading;
+}
+
+}  // namespace warpgauge

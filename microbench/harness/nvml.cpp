@@ -1,0 +1,137 @@
+// Some toolkits ship no nvml.h. The calls used here take only handles and scalars, and their ABI
+// is fixed, so they are named and typed where they are made.
+#include "harness/nvml.hpp"
+
+#include <dlfcn.h>
+
+#include <array>
+#include <vector>
+
+#include "base/text.hpp"
+
+namespace warpgauge {
+namespace {
+
+constexpr int kSmClock = 1;
+constexpr int kMemoryClock = 2;
+constexpr int kDieSensor = 0;
+constexpr int kNvlinkCapability = 2;
+constexpr unsigned kMaxNvlinks = 36;
+
+template <class... Args>
+bool call_in(void* library, const char* name, Args... args) {
+  const auto function =
+      library ? reinterpret_cast<int (*)(Args...)>(dlsym(library, name)) : nullptr;
+  return function != nullptr && function(args...) == 0;
+}
+
+template <class... Args>
+bool call(const char* name, Args... args) {
+  static void* const library = [] {
+    void* loaded = dlopen("libnvidia-ml.so.1", RTLD_NOW);
+    return call_in(loaded, "nvmlInit_v2") ? loaded : nullptr;
+  }();
+  return call_in(library, name, args...);
+}
+
+// For the usual shape of query: a device, some arguments, and the answer last.
+template <class T = unsigned, class... Args>
+std::optional<T> query(const char* name, void* device, Args... args) {
+  T answer{};
+  return device && call(name, device, args..., &answer) ? std::optional(answer) : std::nullopt;
+}
+
+template <class... Args>
+std::optional<std::string> query_text(const char* name, Args... args) {
+  std::array<char, 96> text{};
+  if (!call(name, args..., text.data(), static_cast<unsigned>(text.size() - 1)))
+    return std::nullopt;
+  return text.data();
+}
+
+template <class T>
+void put(Fields& fields, const char* key, const std::optional<T>& value) {
+  if (value) fields[key] = *value;
+}
+
+std::optional<double> watts(std::optional<unsigned> milliwatts) {
+  return milliwatts ? std::optional(*milliwatts / 1000.0) : std::nullopt;
+}
+
+std::optional<unsigned> count_active_nvlinks(void* device) {
+  std::optional<unsigned> active;
+  for (unsigned link = 0; link < kMaxNvlinks; ++link) {
+    if (const auto state = query<int>("nvmlDeviceGetNvLinkState", device, link)) {
+      active = active.value_or(0) + (*state == 1 ? 1 : 0);
+    }
+  }
+  return active;
+}
+
+}  // namespace
+
+NvmlDevice::NvmlDevice(const std::string& pci_bus_id) {
+  if (!call("nvmlDeviceGetHandleByPciBusId_v2", pci_bus_id.c_str(), &handle_)) handle_ = nullptr;
+}
+
+Fields NvmlDevice::facts() const {
+  Fields facts;
+  if (handle_ == nullptr) return facts;
+  put(facts, "serial", query_text("nvmlDeviceGetSerial", handle_));
+  put(facts, "vbios", query_text("nvmlDeviceGetVbiosVersion", handle_));
+  put(facts, "power_limit_w", watts(query("nvmlDeviceGetEnforcedPowerLimit", handle_)));
+  put(facts, "pcie_max_generation", query("nvmlDeviceGetMaxPcieLinkGeneration", handle_));
+  put(facts, "pcie_max_width", query("nvmlDeviceGetMaxPcieLinkWidth", handle_));
+  put(facts, "nvlink_active_links", count_active_nvlinks(handle_));
+  if (unsigned current = 0, pending = 0;
+      call("nvmlDeviceGetMigMode", handle_, &current, &pending)) {
+    facts["mig"] = current == 1;
+  }
+  return facts;
+}
+
+Fields NvmlDevice::state() const {
+  Fields state;
+  put(state, "sm_mhz", query("nvmlDeviceGetClockInfo", handle_, kSmClock));
+  put(state, "memory_mhz", query("nvmlDeviceGetClockInfo", handle_, kMemoryClock));
+  put(state, "temperature_c", query("nvmlDeviceGetTemperature", handle_, kDieSensor));
+  put(state, "power_w", watts(query("nvmlDeviceGetPowerUsage", handle_)));
+  auto mask = query<unsigned long long>("nvmlDeviceGetCurrentClocksEventReasons", handle_);
+  if (!mask) mask = query<unsigned long long>("nvmlDeviceGetCurrentClocksThrottleReasons", handle_);
+  if (mask) state["throttle_reasons"] = throttle_reason_names(*mask);
+  return state;
+}
+
+std::optional<unsigned> NvmlDevice::pcie_generation() const {
+  return query("nvmlDeviceGetCurrPcieLinkGeneration", handle_);
+}
+
+std::optional<unsigned> NvmlDevice::pcie_width() const {
+  return query("nvmlDeviceGetCurrPcieLinkWidth", handle_);
+}
+
+std::optional<bool> NvmlDevice::has_nvlink_to(const NvmlDevice& other) const {
+  if (other.handle_ == nullptr) return std::nullopt;
+  const auto status =
+      query<int>("nvmlDeviceGetP2PStatus", handle_, other.handle_, kNvlinkCapability);
+  return status ? std::optional(*status == 0) : std::nullopt;
+}
+
+std::optional<std::string> nvml_driver_version() {
+  return query_text("nvmlSystemGetDriverVersion");
+}
+
+std::string throttle_reason_names(unsigned long long mask) {
+  constexpr std::array kNames{"idle",        "application_clocks", "power_cap",
+                              "hw_slowdown", "sync_boost",         "sw_thermal",
+                              "hw_thermal",  "hw_power_brake",     "display_clocks",
+                              "board_limit", "reliability"};
+  std::vector<std::string> names;
+  for (std::size_t bit = 0; mask != 0; ++bit, mask >>= 1U) {
+    if ((mask & 1U) == 0) continue;
+    names.push_back(bit < kNames.size() ? kNames[bit] : "bit" + std::to_string(bit));
+  }
+  return joined(names, ",");
+}
+
+}  // namespace warpgauge

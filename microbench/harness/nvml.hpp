@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "samples/fields.hpp"
+
+namespace warpgauge {
+
+// One GPU through NVML, which is loaded at run time. The library may be absent or answer only some
+// queries, so every answer is optional.
+class NvmlDevice {
+ public:
+  // By address, because NVML counts GPUs in another order than CUDA.
+  explicit NvmlDevice(const std::string& pci_bus_id);
+
+  // Facts that hold for a whole run: serial, power limit, the link's limits, NVLinks.
+  [[nodiscard]] Fields facts() const;
+
+  // Clocks, temperature, power and throttle reasons, now.
+  [[nodiscard]] Fields state() const;
+
+  [[nodiscard]] std::optional<unsigned> pcie_generation() const;
+  [[nodiscard]] std::optional<unsigned> pcie_width() const;
+  [[nodiscard]] std::optional<bool> has_nvlink_to(const NvmlDevice& other) const;
+
+ private:
+  void* handle_ = nullptr;
+};
+
+std::optional<std::string> nvml_driver_version();
+
+// NVML's bit mask as names, separated by commas.
+std::string throttle_reason_names(unsigned long long mask);
+
+}  // namespace warpgauge

@@ -1,0 +1,57 @@
+#include "harness/registry.hpp"
+
+#include <map>
+
+namespace warpgauge {
+namespace {
+
+const auto& local_probes() {
+  static const std::map<std::string, Plan (*)(Gpu&)> table{
+      {"latency.register", probes::latency_register},
+      {"latency.shared", probes::latency_shared},
+      {"latency.global", probes::latency_global},
+      {"latency.sector", probes::latency_sector},
+      {"latency.line", probes::latency_line},
+      {"bandwidth.shared", probes::bandwidth_shared},
+      {"bandwidth.l1", probes::bandwidth_l1},
+      {"bandwidth.l2", probes::bandwidth_l2},
+      {"bandwidth.dram", probes::bandwidth_dram},
+      {"banks.latency", probes::banks_latency},
+      {"banks.throughput", probes::banks_throughput},
+      {"coalescing.l1", probes::coalescing_l1},
+      {"coalescing.l2", probes::coalescing_l2},
+      {"coalescing.dram", probes::coalescing_dram},
+      {"host.pinned", probes::host_pinned},
+      {"host.registered", probes::host_registered},
+      {"host.pageable", probes::host_pageable},
+      {"host.numa", probes::host_numa},
+      {"host.link", probes::host_link},
+      {"host.overlap", probes::host_overlap},
+      {"host.mapped", probes::host_mapped},
+      {"launch.cold", probes::launch_cold},
+      {"launch.stream", probes::launch_stream},
+      {"launch.graph", probes::launch_graph},
+  };
+  return table;
+}
+
+const auto& peer_probes() {
+  static const std::map<std::string, Plan (*)(Gpu&, int)> table{
+      {"peer.copy", probes::peer_copy},
+      {"peer.latency", probes::peer_latency},
+  };
+  return table;
+}
+
+}  // namespace
+
+Plan plan_task(Gpu& gpu, const Task& task) {
+  return task.peer ? peer_probes().at(task.probe)(gpu, *task.peer)
+                   : local_probes().at(task.probe)(gpu);
+}
+
+bool is_implemented(const std::string& probe) {
+  return local_probes().contains(probe) || peer_probes().contains(probe);
+}
+
+}  // namespace warpgauge

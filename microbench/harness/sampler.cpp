@@ -1,0 +1,97 @@
+#include "harness/sampler.hpp"
+
+#include <cmath>
+
+#include "base/statistics.hpp"
+#include "base/stopwatch.hpp"
+#include "samples/probes.hpp"
+
+namespace warpgauge {
+namespace {
+
+constexpr std::size_t kMaxSamples = 30;
+constexpr std::size_t kScoutSamples = 3;
+
+void take_one(const Sampler& sample, Series& series) {
+  const Reading reading = sample();
+  if (!std::isfinite(reading.value) || !std::isfinite(reading.sm_mhz)) {
+    throw MeasureError("a timer gave a reading that is not finite");
+  }
+  series.samples.push_back(reading.value);
+  series.sm_mhz.push_back(std::round(reading.sm_mhz));
+}
+
+bool is_stable(const std::vector<double>& samples, double tolerance) {
+  const Interval interval = median_interval(samples);
+  return (interval.high - interval.low) / 2 <= tolerance * std::abs(median(samples));
+}
+
+double patience_seconds(Effort effort) {
+  if (effort == Effort::quick) return 0.005;
+  return effort == Effort::full ? 0.25 : 0.02;
+}
+
+std::optional<Outcome> run_case(const Case& next, const Task& task, Effort effort,
+                                const RecordSink& sink) {
+  const Fields params = merged(next.params, task.params());
+  const auto emit = [&](Series series) {
+    series.probe = task.probe;
+    series.unit = find_probe(task.probe)->unit;
+    series.params = merged(params, series.params);
+    sink.on_series(series);
+    return Outcome{series.params, median(series.samples)};
+  };
+  try {
+    const Trial trial = next.prepare(make_scout(emit));
+    Series series = sample_until_stable(trial.sample, next.tolerance, effort);
+    if (trial.verify) trial.verify();
+    series.params = trial.shape;
+    return emit(std::move(series));
+  } catch (const Unmeasurable& gap) {
+    sink.on_gap({task.probe, params, gap.cause, gap.what()});
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+Series sample_until_stable(const Sampler& sample, double tolerance, Effort effort) {
+  sample();
+  Series series;
+  const Stopwatch watch;
+  while (series.samples.size() < kMinSamples) take_one(sample, series);
+  while (!is_stable(series.samples, tolerance)) {
+    if (series.samples.size() >= kMaxSamples || watch.seconds() > patience_seconds(effort)) {
+      series.stable = false;
+      break;
+    }
+    take_one(sample, series);
+  }
+  return series;
+}
+
+Scout make_scout(std::function<void(Series)> on_series) {
+  return [emit = std::move(on_series)](const Fields& candidate, const Sampler& sample) {
+    // The median of three also absorbs a cold first sample.
+    Series series{.params = candidate, .search = true};
+    while (series.samples.size() < kScoutSamples) take_one(sample, series);
+    const double result = median(series.samples);
+    emit(std::move(series));
+    return result;
+  };
+}
+
+void run_plan(const Plan& plan, const Task& task, Effort effort, const RecordSink& sink) {
+  std::vector<Outcome> outcomes;
+  for (auto cases = plan.cases; !cases.empty();) {
+    const std::size_t known = outcomes.size();
+    for (const Case& next : cases) {
+      if (auto outcome = run_case(next, task, effort, sink))
+        outcomes.push_back(std::move(*outcome));
+    }
+    if (!plan.refine || outcomes.size() == known) break;
+    cases = plan.refine(outcomes);
+  }
+}
+
+}  // namespace warpgauge

@@ -1,0 +1,29 @@
+// Takes a plan's samples for `warpgauge run`.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "harness/case.hpp"
+#include "run/job.hpp"
+
+namespace warpgauge {
+
+// Six is the fewest that give a median a 95% interval.
+inline constexpr std::size_t kMinSamples = 6;
+
+// Warms up, then samples until the median is stable, or until patience runs out.
+Series sample_until_stable(const Sampler& sample, double tolerance, Effort effort);
+
+struct RecordSink {
+  std::function<void(const Series&)> on_series;
+  std::function<void(const Gap&)> on_gap;
+};
+
+// A scout that hands what it samples to `on_series`.
+Scout make_scout(std::function<void(Series)> on_series);
+
+// A case's samples reach the sink only after it is verified.
+void run_plan(const Plan& plan, const Task& task, Effort effort, const RecordSink& sink);
+
+}  // namespace warpgauge

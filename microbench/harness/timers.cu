@@ -1,0 +1,137 @@
+#include <memory>
+
+#include "base/stopwatch.hpp"
+#include "harness/cycles.cuh"
+#include "harness/launch.cuh"
+#include "harness/timers.hpp"
+
+namespace warpgauge {
+namespace {
+
+constexpr std::int64_t kShortestSpinNs = 16'000;
+constexpr std::int64_t kLongestGateNs = 64'000'000;
+
+__global__ void spin(std::int64_t nanoseconds, ClockSpan* span) {
+  *span = span_since(clocks_at_step(), nanoseconds);
+}
+
+void enqueue_spin(const Gpu& gpu, std::int64_t nanoseconds) {
+  launch(spin, {gpu.stream()}, nanoseconds, gpu.results<ClockSpan>(Gpu::Slot::clock));
+}
+
+double mhz_of_last_spin(const Gpu& gpu) {
+  return gpu.fetch_results<ClockSpan>(1, Gpu::Slot::clock).front().mhz();
+}
+
+struct Events {
+  Event start = make_event();
+  Event stop = make_event();
+  Event joined = make_event();
+
+  [[nodiscard]] Reading reading(double sm_mhz, double count) const {
+    float milliseconds = 0;
+    check(cudaEventElapsedTime(&milliseconds, start.get(), stop.get()), "read a timer");
+    return {milliseconds * 1e3 / count, sm_mhz, milliseconds * 1e-3};
+  }
+};
+
+void record(const Event& event, cudaStream_t stream) {
+  check(cudaEventRecord(event.get(), stream), "record an event");
+}
+
+void wait_for(const Event& event, cudaStream_t stream) {
+  check(cudaStreamWaitEvent(stream, event.get()), "order two streams");
+}
+
+// The gate is a kernel that spins for a set time rather than on a flag: it cannot deadlock with
+// lazy loading, and needs no mapped memory. Returns whether it held until all was queued.
+bool enqueue_behind_gate(const Gpu& gpu, const std::vector<Work>& lanes, const Events& events,
+                         std::int64_t gate_ns) {
+  enqueue_spin(gpu, gate_ns);
+  record(events.start, gpu.stream());
+  lanes.front()(gpu.stream());
+  if (lanes.size() > 1) {
+    wait_for(events.start, gpu.second_stream());
+    lanes.back()(gpu.second_stream());
+    record(events.joined, gpu.second_stream());
+    wait_for(events.joined, gpu.stream());
+  }
+  record(events.stop, gpu.stream());
+  return !succeeded(cudaEventQuery(events.start.get()));
+}
+
+}  // namespace
+
+double measure_sm_mhz(const Gpu& gpu) {
+  enqueue_spin(gpu, kShortestSpinNs);
+  return mhz_of_last_spin(gpu);
+}
+
+void wake_up(const Gpu& gpu) {
+  constexpr std::int64_t kStepNs = 20'000'000;
+  constexpr int kMostSteps = 25;
+  double previous = 0;
+  for (int step = 0; step < kMostSteps; ++step) {
+    enqueue_spin(gpu, kStepNs);
+    const double mhz = mhz_of_last_spin(gpu);
+    if (mhz <= previous * 1.001) return;
+    previous = mhz;
+  }
+}
+
+Sampler steady_state_timer(const Gpu& gpu, Work work) {
+  return [&gpu, work = std::move(work), events = std::make_shared<Events>()] {
+    work(gpu.stream());
+    record(events->start, gpu.stream());
+    work(gpu.stream());
+    record(events->stop, gpu.stream());
+    return events->reading(measure_sm_mhz(gpu), 1);
+  };
+}
+
+Sampler gated_timer(const Gpu& gpu, std::vector<Work> lanes, double count) {
+  return [&gpu, count, lanes = std::move(lanes), events = std::make_shared<Events>(),
+          gate_ns = std::make_shared<std::int64_t>(4 * kShortestSpinNs)] {
+    for (; *gate_ns <= kLongestGateNs; *gate_ns *= 2) {
+      const bool held = enqueue_behind_gate(gpu, lanes, *events, *gate_ns);
+      const double sm_mhz = mhz_of_last_spin(gpu);
+      if (held) return events->reading(sm_mhz, count);
+    }
+    throw Unmeasurable(Gap::Cause::skipped,
+                       "work cannot be queued ahead here: a profiler or a debugger serialises it");
+  };
+}
+
+Reading host_reading(const Gpu& gpu, double seconds, double count) {
+  return {seconds * 1e6 / count, measure_sm_mhz(gpu), seconds};
+}
+
+Sampler host_timer(const Gpu& gpu, Work work, double count) {
+  return [&gpu, work = std::move(work), count] {
+    const Stopwatch watch;
+    work(gpu.stream());
+    gpu.synchronize();
+    return host_reading(gpu, watch.seconds(), count);
+  };
+}
+
+Sampler round_trip_timer(const Gpu& gpu, Work work, unsigned repeats) {
+  return [&gpu, work = std::move(work), repeats] {
+    const Stopwatch watch;
+    for (unsigned repeat = 0; repeat < repeats; ++repeat) {
+      work(gpu.stream());
+      gpu.synchronize();
+    }
+    return host_reading(gpu, watch.seconds(), repeats);
+  };
+}
+
+Reading rate_of(Reading time, double bytes) {
+  return {bytes / time.seconds * 1e-9, time.sm_mhz, time.seconds};
+}
+
+Sampler as_rate(Sampler timer, double bytes) {
+  return [timer = std::move(timer), bytes] { return rate_of(timer(), bytes); };
+}
+
+}  // namespace warpgauge

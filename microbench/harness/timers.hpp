@@ -1,0 +1,43 @@
+// Timing from outside a kernel. Each sampler's reading is microseconds for each of `count`
+// operations, unless it is made a rate.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "harness/case.hpp"
+#include "harness/gpu.hpp"
+
+namespace warpgauge {
+
+// Enqueues work on a stream, and does not wait for it.
+using Work = std::function<void(cudaStream_t)>;
+
+// The SM clock right after whatever the GPU's stream holds.
+double measure_sm_mhz(const Gpu& gpu);
+
+// An idle GPU runs at a fraction of its clock. Keeps it busy until the clock stops rising.
+void wake_up(const Gpu& gpu);
+
+// Runs the work twice and times the second by events. The first hides the launch, and leaves the
+// caches as the second leaves them, so dirty lines carried in balance those left behind.
+Sampler steady_state_timer(const Gpu& gpu, Work work);
+
+// Queues one or two pieces of work, on a stream each, behind a gate, and times by events until both
+// end. So the host's speed at enqueueing is no part of the figure.
+Sampler gated_timer(const Gpu& gpu, std::vector<Work> lanes, double count = 1);
+
+// A reading for something that the host's clock timed.
+Reading host_reading(const Gpu& gpu, double seconds, double count = 1);
+
+// Times the work, and the wait for it, by the host's clock.
+Sampler host_timer(const Gpu& gpu, Work work, double count = 1);
+
+// The same for the mean of several runs, each waited for before the next.
+Sampler round_trip_timer(const Gpu& gpu, Work work, unsigned repeats);
+
+// Turn a time into GB/s.
+Reading rate_of(Reading time, double bytes);
+Sampler as_rate(Sampler timer, double bytes);
+
+}  // namespace warpgauge

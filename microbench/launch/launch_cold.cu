@@ -1,0 +1,43 @@
+// The first launch of a kernel, with the wait for it. CUDA loads a kernel when it is first used, so
+// each sample needs one that has never run. The warm-up takes the first, and with it the loading of
+// this file's module.
+#include <array>
+#include <cstdlib>
+#include <utility>
+
+#include "harness/launch.cuh"
+#include "harness/registry.hpp"
+#include "harness/timers.hpp"
+
+namespace warpgauge {
+namespace {
+
+template <std::size_t Number>
+__global__ void never_run() {}
+
+template <std::size_t... Numbers>
+auto make_pool(std::index_sequence<Numbers...> /*numbers*/) {
+  return std::array{&never_run<Numbers>...};
+}
+
+void launch_next(cudaStream_t on) {
+  static const auto pool = make_pool(std::make_index_sequence<40>{});
+  static std::size_t used = 0;
+  if (used == pool.size()) {
+    throw Unmeasurable(Gap::Cause::skipped, "every spare kernel of this process has been launched");
+  }
+  launch(pool[used++], {on});
+}
+
+}  // namespace
+
+Plan probes::launch_cold(Gpu& gpu) {
+  const auto prepare = [&gpu](const Scout&) {
+    const char* loading = std::getenv("CUDA_MODULE_LOADING");
+    return Trial{host_timer(gpu, launch_next),
+                 {{"module_loading", loading != nullptr ? loading : "default"}}};
+  };
+  return {{{.params = {}, .prepare = prepare, .tolerance = kHostTolerance, .scarce = true}}};
+}
+
+}  // namespace warpgauge

@@ -1,0 +1,98 @@
+// A chain of empty kernels as a graph and as a stream, by the host's clock. Each step of a graph's
+// life is timed alone; its first replay is kept apart because it also uploads the graph.
+#include <memory>
+
+#include "base/stopwatch.hpp"
+#include "harness/registry.hpp"
+#include "harness/timers.hpp"
+#include "launch/empty_kernel.cuh"
+
+namespace warpgauge {
+namespace {
+
+constexpr unsigned kRepeats = 4;
+
+Graph capture(const Gpu& gpu, unsigned nodes, unsigned argument = 0) {
+  check(cudaStreamBeginCapture(gpu.stream(), cudaStreamCaptureModeThreadLocal), "begin a capture");
+  launch_empty(gpu.stream(), nodes, argument);
+  cudaGraph_t graph = nullptr;
+  check(cudaStreamEndCapture(gpu.stream(), &graph), "end a capture");
+  return Graph(graph);
+}
+
+GraphExec instantiate(const Graph& graph) {
+  cudaGraphExec_t executable = nullptr;
+  check(cudaGraphInstantiate(&executable, graph.get(), 0), "instantiate a graph");
+  return GraphExec(executable);
+}
+
+Work replay(GraphExec executable) {
+  return [owned = std::make_shared<GraphExec>(std::move(executable))](cudaStream_t on) {
+    check(cudaGraphLaunch(owned->get(), on), "launch a graph");
+  };
+}
+
+Sampler time_capture(const Gpu& gpu, unsigned nodes) {
+  return [&gpu, nodes] {
+    const Stopwatch watch;
+    const Graph graph = capture(gpu, nodes);
+    return host_reading(gpu, watch.seconds());
+  };
+}
+
+Sampler time_instantiate(const Gpu& gpu, unsigned nodes) {
+  return [&gpu, nodes] {
+    const Graph graph = capture(gpu, nodes);
+    const Stopwatch watch;
+    const GraphExec executable = instantiate(graph);
+    return host_reading(gpu, watch.seconds());
+  };
+}
+
+Sampler time_first_replay(const Gpu& gpu, unsigned nodes) {
+  return [&gpu, nodes] { return host_timer(gpu, replay(instantiate(capture(gpu, nodes))))(); };
+}
+
+// Every node's argument changes, and the graph has run before, as in a real loop.
+Sampler time_update(const Gpu& gpu, unsigned nodes) {
+  const auto executable = std::make_shared<GraphExec>(instantiate(capture(gpu, nodes)));
+  return [&gpu, nodes, executable, argument = 0U]() mutable {
+    check(cudaGraphLaunch(executable->get(), gpu.stream()), "launch a graph");
+    gpu.synchronize();
+    const Graph changed = capture(gpu, nodes, ++argument);
+    cudaGraphExecUpdateResultInfo outcome{};
+    const Stopwatch watch;
+    check(cudaGraphExecUpdate(executable->get(), changed.get(), &outcome), "update a graph");
+    return host_reading(gpu, watch.seconds());
+  };
+}
+
+Sampler time_replay(const Gpu& gpu, unsigned nodes) {
+  return round_trip_timer(gpu, replay(instantiate(capture(gpu, nodes))), kRepeats);
+}
+
+Sampler time_stream(const Gpu& gpu, unsigned nodes) {
+  return round_trip_timer(gpu, [nodes](cudaStream_t on) { launch_empty(on, nodes); }, kRepeats);
+}
+
+}  // namespace
+
+Plan probes::launch_graph(Gpu& gpu) {
+  Plan plan;
+  for (const unsigned nodes : {1U, 2U, 5U, 10U, 20U, 50U, 100U, 200U}) {
+    const auto add = [&](const char* step, Sampler (*make)(const Gpu&, unsigned)) {
+      plan.cases.push_back({{{"step", step}, {"nodes", nodes}},
+                            [=, &gpu](const Scout&) { return Trial{make(gpu, nodes)}; },
+                            kHostTolerance});
+    };
+    add("stream", time_stream);
+    add("replay", time_replay);
+    add("capture", time_capture);
+    add("instantiate", time_instantiate);
+    add("first_replay", time_first_replay);
+    add("update", time_update);
+  }
+  return plan;
+}
+
+}  // namespace warpgauge

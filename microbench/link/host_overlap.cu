@@ -1,0 +1,51 @@
+// Whether a copy hides behind a kernel: each alone, then both at once on two streams. The kernel
+// fills every SM and touches no memory, so only the GPU's scheduling can keep them apart.
+#include "harness/launch.cuh"
+#include "harness/registry.hpp"
+#include "link/transfer.hpp"
+#include "memory/access.cuh"
+
+namespace warpgauge {
+namespace {
+
+__global__ void keep_busy(float scale, unsigned iterations, unsigned* sink) {
+  auto value = static_cast<float>(threadIdx.x);
+  for (unsigned i = 0; i < iterations; ++i) value = fmaf(value, scale, 1);
+  consume(__float_as_uint(value), sink);
+}
+
+Trial prepare(Gpu& gpu, bool copy, bool compute) {
+  constexpr unsigned kThreads = 256;
+  constexpr unsigned kIterations = 1U << 17U;  // about as long as the copy, on PCIe
+  const std::size_t bytes = gpu.link_buffer_bytes() / 4;
+  std::vector<Work> lanes;
+  Trial trial;
+  if (compute) {
+    lanes.emplace_back([&gpu](cudaStream_t on) {
+      launch(keep_busy, {on, gpu.sm_count * (gpu.max_threads_per_sm / kThreads), kThreads}, 0.5F,
+             kIterations, reinterpret_cast<unsigned*>(gpu.workspace().data));
+    });
+  }
+  if (copy) {
+    const Transfer transfer = prepare_transfer(
+        gpu, gpu.host_buffer(HostMemory::pinned).first(bytes), gpu.workspace().part(bytes, bytes),
+        Mover::engine, 1, "a copy from the host");
+    lanes.push_back(transfer.work);
+    trial.shape = {{"bytes", bytes}};
+    trial.verify = transfer.verify;
+  }
+  trial.sample = gated_timer(gpu, lanes);
+  return trial;
+}
+
+}  // namespace
+
+Plan probes::host_overlap(Gpu& gpu) {
+  const auto running = [&gpu](const char* name, bool copy, bool compute) {
+    return Case{{{"work", name}}, [=, &gpu](const Scout&) { return prepare(gpu, copy, compute); }};
+  };
+  return {
+      {running("copy", true, false), running("compute", false, true), running("both", true, true)}};
+}
+
+}  // namespace warpgauge

@@ -1,0 +1,105 @@
+// L2 bandwidth, with L1 bypassed. Each warp goes round lines of its own: requests of several SMs
+// for one line are merged on the way, and would inflate the rate. All warps run for a set time and
+// count their passes; with a set number of passes, the SMs nearest L2 would end early and sit idle.
+#include <numeric>
+
+#include "harness/launch.cuh"
+#include "harness/registry.hpp"
+#include "harness/sweep.hpp"
+#include "harness/timers.hpp"
+#include "harness/tune.hpp"
+#include "memory/bandwidth_plan.cuh"
+
+namespace warpgauge {
+namespace {
+
+constexpr std::size_t kSliceGranule = 32 * kKiB;
+
+template <Op Operation, unsigned Unroll>
+__global__ void __launch_bounds__(kMaxBlockThreads)
+    stream_l2(StreamBuffers buffers, unsigned tiles, std::int64_t cycles,
+              unsigned* passes_by_warp) {
+  const std::int64_t deadline = clock64() + cycles;
+  unsigned digest = 0;
+  unsigned passes = 0;
+  do {
+#pragma unroll 1
+    for (unsigned tile = 0; tile < tiles; ++tile) {
+      digest += move_global_tile<Operation, Unroll>(buffers, (blockIdx.x * tiles) + tile);
+    }
+    ++passes;
+  } while (__all_sync(~0U, clock64() < deadline ? 1 : 0) != 0);
+  unsigned* mine = passes_by_warp + (((blockIdx.x * blockDim.x) + threadIdx.x) / kWarpLanes);
+  consume(digest, mine);
+  __syncwarp();
+  *mine = passes;
+}
+
+auto kernel_for(Op op, const StreamShape& shape) {
+  const auto kernel = pick_kernel(op, shape.unroll, [](auto operation, auto unroll) {
+    return &stream_l2<decltype(operation)::value, decltype(unroll)::value>;
+  });
+  prefer_l1(kernel);  // loads in flight are held in L1 even when they bypass it
+  return kernel;
+}
+
+// Each block size at half and at full occupancy, where all blocks are resident at once.
+std::vector<StreamShape> resident_shapes(Op op, std::size_t bytes_per_sm) {
+  std::vector<StreamShape> shapes;
+  for (StreamShape shape : stream_shapes({256, 1024}, 0)) {
+    int most_blocks = 0;
+    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&most_blocks, kernel_for(op, shape),
+                                                        static_cast<int>(shape.threads), 0),
+          "query occupancy");
+    for (const unsigned threads_per_sm : {1024U, 2048U}) {
+      shape.blocks_per_sm = threads_per_sm / shape.threads;
+      if (static_cast<int>(shape.blocks_per_sm) <= most_blocks &&
+          bytes_per_sm % (shape.blocks_per_sm * shape.tile_bytes()) == 0) {
+        shapes.push_back(shape);
+      }
+    }
+  }
+  return shapes;
+}
+
+Sampler l2_stream(const Gpu& gpu, Op op, const StreamBuffers& buffers, const StreamShape& shape,
+                  std::int64_t cycles) {
+  const unsigned blocks = shape.blocks_per_sm * gpu.sm_count;
+  const auto tiles = static_cast<unsigned>(buffers.bytes / shape.tile_bytes() / blocks);
+  const Sampler timer = steady_state_timer(gpu, [=, &gpu,
+                                                 kernel = kernel_for(op, shape)](cudaStream_t on) {
+    launch(kernel, {on, blocks, shape.threads}, buffers, tiles, cycles, gpu.results<unsigned>());
+  });
+  return [=, &gpu, warps = blocks * shape.threads / kWarpLanes] {
+    const Reading reading = timer();
+    const auto passes = gpu.fetch_results<unsigned>(warps);
+    const double mean_passes = std::accumulate(passes.begin(), passes.end(), 0.0) / warps;
+    return rate_of(reading, mean_passes * bytes_moved(op, buffers.bytes));
+  };
+}
+
+Trial prepare(const Gpu& gpu, Op op, std::size_t footprint, bool peak, const Scout& scout) {
+  const auto buffers = StreamBuffers::prepare(gpu, op, footprint);
+  const auto best = fastest_shape(
+      scout, resident_shapes(op, buffers.bytes / gpu.sm_count), [&](const StreamShape& shape) {
+        return l2_stream(gpu, op, buffers, shape, peak ? 400'000 : 100'000);
+      });
+  return {l2_stream(gpu, op, buffers, best, peak ? 3'000'000 : 600'000), best.fields(),
+          buffers.verifier(gpu, op)};
+}
+
+}  // namespace
+
+Plan probes::bandwidth_l2(Gpu& gpu) {
+  const std::size_t granule = kSliceGranule * gpu.sm_count;
+  const auto footprints = geometric_sizes(granule, gpu.l2_bytes, gpu.by_effort(1, 2, 4), granule);
+  if (footprints.empty()) {
+    throw Unmeasurable(Gap::Cause::skipped, "L2 is too small to give each SM a slice of its own");
+  }
+  return sweep_then_peak(footprints,
+                         [&gpu](Op op, std::size_t footprint, bool peak, const Scout& scout) {
+                           return prepare(gpu, op, footprint, peak, scout);
+                         });
+}
+
+}  // namespace warpgauge

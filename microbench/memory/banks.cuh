@@ -1,0 +1,43 @@
+// What the two bank probes share. Lane i accesses element i x stride; stride 0 is a broadcast.
+#pragma once
+
+#include <vector>
+
+#include "harness/cycles.cuh"
+#include "harness/launch.cuh"
+
+namespace warpgauge {
+
+inline constexpr unsigned kMaxBankStride = 64;
+inline constexpr unsigned kBankPatternBytes = kWarpLanes * kMaxBankStride * 16;
+inline constexpr unsigned kBankAccessesPerIteration = 16;
+
+struct BankKernel {
+  const char* op;
+  unsigned width_bytes;
+  void (*function)(unsigned stride, Rounds rounds, LoopTiming* timings);
+};
+
+// Each kernel at each stride, in one block. A reading is cycles for each warp's request.
+inline Plan bank_sweep(const Gpu& gpu, const std::vector<BankKernel>& kernels, unsigned warps,
+                       Rounds rounds) {
+  Plan plan;
+  for (const BankKernel& kernel : kernels) {
+    for (unsigned stride = 0; stride <= kMaxBankStride; ++stride) {
+      const Sampler sample = [=, &gpu] {
+        // A row beyond the pattern is for the store probe's loads.
+        launch(kernel.function,
+               {gpu.stream(), 1, warps * kWarpLanes, kBankPatternBytes + (4 * kWarpLanes)}, stride,
+               rounds, gpu.results<LoopTiming>());
+        return cycles_each(gpu.fetch_results<LoopTiming>().front(),
+                           warps * rounds.timed * kBankAccessesPerIteration);
+      };
+      plan.cases.push_back(
+          {{{"op", kernel.op}, {"width_bytes", kernel.width_bytes}, {"stride", stride}},
+           [sample](const Scout&) { return Trial{sample}; }});
+    }
+  }
+  return plan;
+}
+
+}  // namespace warpgauge

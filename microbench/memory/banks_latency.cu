@@ -1,0 +1,48 @@
+// One warp's shared-memory latency under bank conflicts. Each element holds its own address, so
+// the chain keeps its stride with no arithmetic. A store has no result to wait for, so each is
+// followed by a conflict-free load that queues behind it and yields the next store's address.
+#include "harness/registry.hpp"
+#include "memory/access.cuh"
+#include "memory/banks.cuh"
+
+namespace warpgauge {
+namespace {
+
+template <int Width, bool Store>
+__global__ void bank_chain(unsigned stride, Rounds rounds, LoopTiming* timings) {
+  unsigned address = shared_base() + (threadIdx.x * stride * Width);
+  const unsigned own_word = shared_base() + kBankPatternBytes + (4 * threadIdx.x);
+  const Words data{address, stride, threadIdx.x, own_word};
+  store_shared<Width>(address, data);
+  store_shared<4>(own_word, data);
+  const LoopTiming timing = time_rounds(rounds, [&](unsigned count) {
+#pragma unroll 1
+    for (unsigned i = 0; i < count; ++i) {
+#pragma unroll
+      for (unsigned access = 0; access < kBankAccessesPerIteration; ++access) {
+        if constexpr (Store) {
+          store_shared<Width>(address, data);
+          address = load_shared<4>(own_word).x;
+        } else {
+          address = load_shared<Width>(address).x;
+        }
+      }
+    }
+  });
+  report(timing, address, timings);
+}
+
+}  // namespace
+
+Plan probes::banks_latency(Gpu& gpu) {
+  return bank_sweep(gpu,
+                    {{"load", 4, bank_chain<4, false>},
+                     {"load", 8, bank_chain<8, false>},
+                     {"load", 16, bank_chain<16, false>},
+                     {"store", 4, bank_chain<4, true>},
+                     {"store", 8, bank_chain<8, true>},
+                     {"store", 16, bank_chain<16, true>}},
+                    1, {2, 2, 16});
+}
+
+}  // namespace warpgauge

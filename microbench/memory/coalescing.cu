@@ -1,0 +1,150 @@
+// Useful GB/s of loads by stride, misalignment, width and random gather, at each level. Addresses
+// are computed before the loop and each thread has eight loads in flight, so that the contiguous
+// case saturates the level: every efficiency is a ratio to it.
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "harness/launch.cuh"
+#include "harness/pattern.hpp"
+#include "harness/registry.hpp"
+#include "harness/timers.hpp"
+#include "memory/access.cuh"
+
+namespace warpgauge {
+namespace {
+
+constexpr unsigned kLoadsPerThread = 8;
+
+// Access number k is at k x stride + offset, or anywhere at random.
+struct Pattern {
+  unsigned width_bytes;
+  unsigned stride_bytes;
+  unsigned offset_bytes;
+  bool random;
+
+  [[nodiscard]] Fields fields() const {
+    if (random) return {{"pattern", "random"}, {"width_bytes", width_bytes}};
+    return {{"pattern", "strided"},
+            {"width_bytes", width_bytes},
+            {"stride_bytes", stride_bytes},
+            {"offset_bytes", offset_bytes}};
+  }
+};
+
+// Accesses wrap around within a window: each block's own in a cache, or one for all in DRAM.
+struct Layout {
+  std::size_t window_bytes;  // a power of two
+  std::size_t block_step_bytes;
+  unsigned blocks;
+  unsigned threads;
+  unsigned passes;
+
+  [[nodiscard]] std::size_t footprint() const {
+    return window_bytes + ((blocks - 1) * block_step_bytes);
+  }
+};
+
+template <int Width, Cache Policy, bool Random>
+__global__ void __launch_bounds__(kMaxBlockThreads)
+    gather(const std::byte* base, Pattern pattern, Layout layout, unsigned* sink) {
+  const std::byte* window = base + (blockIdx.x * layout.block_step_bytes);
+  const std::size_t first = (std::size_t{blockIdx.x} * blockDim.x * kLoadsPerThread) + threadIdx.x;
+  const std::byte* addresses[kLoadsPerThread];
+#pragma unroll
+  for (unsigned i = 0; i < kLoadsPerThread; ++i) {
+    const std::size_t access = first + static_cast<std::size_t>(i * blockDim.x);
+    const std::size_t position =
+        Random ? mix_bits(access) * Width : (access * pattern.stride_bytes) + pattern.offset_bytes;
+    addresses[i] = window + (position & (layout.window_bytes - 1));
+  }
+  unsigned digest = 0;
+#pragma unroll 1
+  for (unsigned pass = 0; pass < layout.passes; ++pass) {
+#pragma unroll
+    for (const std::byte* address : addresses) digest += fold(load_global<Width, Policy>(address));
+  }
+  consume(digest, sink);
+}
+
+template <Cache Policy>
+auto gather_kernel(const Pattern& pattern) {
+  if (pattern.random) {
+    return pattern.width_bytes == 4 ? &gather<4, Policy, true> : &gather<16, Policy, true>;
+  }
+  return std::array{&gather<1, Policy, false>, &gather<2, Policy, false>, &gather<4, Policy, false>,
+                    &gather<8, Policy, false>, &gather<16, Policy, false>}
+      .at(std::countr_zero(pattern.width_bytes));
+}
+
+std::vector<Pattern> patterns() {
+  std::vector<Pattern> all;
+  for (const unsigned stride : {4U, 8U, 12U, 16U, 24U, 32U, 48U, 64U, 96U, 128U, 256U}) {
+    all.push_back({4, stride, 0, false});
+  }
+  for (const unsigned offset : {4U, 16U, 32U, 64U}) all.push_back({4, 4, offset, false});
+  for (const unsigned width : {1U, 2U, 8U, 16U}) all.push_back({width, width, 0, false});
+  for (const unsigned width : {4U, 16U}) all.push_back({width, 0, 0, true});
+  return all;
+}
+
+template <Cache Policy>
+Plan plan_gathers(const Gpu& gpu, const std::function<Layout(const Pattern&)>& layout_of) {
+  Plan plan;
+  for (const Pattern& pattern : patterns()) {
+    const auto prepare = [&gpu, pattern, layout_of](const Scout&) {
+      const Layout layout = layout_of(pattern);
+      const Region memory = gpu.workspace().first(layout.footprint());
+      fill_pattern(memory, fresh_seed());
+      const auto kernel = gather_kernel<Policy>(pattern);
+      prefer_l1(kernel);
+      const Work work = [=, &gpu](cudaStream_t on) {
+        launch(kernel, {on, layout.blocks, layout.threads}, memory.data, pattern, layout,
+               gpu.results<unsigned>());
+      };
+      const double useful = static_cast<double>(pattern.width_bytes) * kLoadsPerThread *
+                            layout.threads * layout.blocks * layout.passes;
+      return Trial{as_rate(steady_state_timer(gpu, work), useful),
+                   {{"footprint_bytes", memory.bytes}}};
+    };
+    plan.cases.push_back({pattern.fields(), prepare});
+  }
+  return plan;
+}
+
+// Sparse patterns take longer a pass, so they get fewer.
+unsigned passes_for(const Pattern& pattern, unsigned contiguous_passes) {
+  const unsigned bytes_per_lane = pattern.random ? 64 : std::clamp(pattern.stride_bytes, 4U, 64U);
+  return contiguous_passes * 4 / bytes_per_lane;
+}
+
+}  // namespace
+
+Plan probes::coalescing_l1(Gpu& gpu) {
+  return plan_gathers<Cache::l1>(gpu, [&gpu](const Pattern& pattern) {
+    constexpr std::size_t kWindow = 32 * kKiB;
+    return Layout{kWindow, kWindow, gpu.sm_count, kMaxBlockThreads, passes_for(pattern, 4096)};
+  });
+}
+
+Plan probes::coalescing_l2(Gpu& gpu) {
+  return plan_gathers<Cache::l2>(gpu, [&gpu](const Pattern& pattern) {
+    const std::size_t window = std::bit_floor(gpu.l2_bytes / 2 / gpu.sm_count);
+    return Layout{window, window, gpu.sm_count, kMaxBlockThreads, passes_for(pattern, 1024)};
+  });
+}
+
+Plan probes::coalescing_dram(Gpu& gpu) {
+  const std::size_t window = std::bit_floor(std::min(gpu.workspace().bytes, 2 * kGiB));
+  require_beyond_l2(gpu, window);
+  return plan_gathers<Cache::l1>(gpu, [&gpu, window](const Pattern& pattern) {
+    constexpr unsigned kThreads = 256;
+    constexpr unsigned kLineBytes = 128;
+    const std::size_t accesses = window / (pattern.random ? kLineBytes : pattern.stride_bytes);
+    require_beyond_l2(gpu, accesses * kLineBytes);  // a long stride skips lines
+    return Layout{window, 0, static_cast<unsigned>(accesses / kThreads / kLoadsPerThread), kThreads,
+                  1};
+  });
+}
+
+}  // namespace warpgauge

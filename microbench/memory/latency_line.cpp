@@ -1,0 +1,30 @@
+// How much one L1 tag covers. Runs of contiguous bytes are scattered through memory, and the sweep
+// finds how many L1 holds: a run shorter than a line wastes the rest of it. The runs lie at random
+// because a power-of-two stride would crowd a few sets and look like a longer line.
+#include <algorithm>
+
+#include "harness/registry.hpp"
+#include "harness/sweep.hpp"
+#include "memory/chase.hpp"
+
+namespace warpgauge {
+
+Plan probes::latency_line(Gpu& gpu) {
+  constexpr std::uint32_t kSpacingBytes = 32;
+  constexpr std::uint32_t kSlotBytes = 1024;
+  Plan plan;
+  for (std::uint32_t run_bytes = kSpacingBytes; run_bytes < kSlotBytes; run_bytes *= 2) {
+    const std::size_t most_runs = std::min<std::size_t>(8192, kMiB / run_bytes);
+    for (const std::size_t runs : geometric_sizes(32, most_runs, 2, 1)) {
+      const Ring ring(runs, kSlotBytes, run_bytes, kSpacingBytes);
+      const auto prepare = [&gpu, ring](const Scout&) {
+        return Trial{cached_chase(gpu, ring, list_sms(gpu).front(), 1024)};
+      };
+      plan.cases.push_back(
+          {{{"run_bytes", run_bytes}, {"runs", runs}}, prepare, 6 * kDeviceTolerance});
+    }
+  }
+  return plan;
+}
+
+}  // namespace warpgauge

@@ -1,0 +1,35 @@
+// The latency of an FMA whose input is the previous one's result. Its operands arrive at run time,
+// so it cannot be folded, and the chain is long beside the loop's branch.
+#include "harness/cycles.cuh"
+#include "harness/launch.cuh"
+#include "harness/registry.hpp"
+
+namespace warpgauge {
+namespace {
+
+constexpr unsigned kChain = 512;
+constexpr Rounds kRounds{2, 2, 16};
+
+__global__ void fma_chain(float scale, float offset, Rounds rounds, LoopTiming* timings) {
+  float value = offset;
+  const LoopTiming timing = time_rounds(rounds, [&](unsigned count) {
+#pragma unroll 1
+    for (unsigned i = 0; i < count; ++i) {
+#pragma unroll
+      for (unsigned link = 0; link < kChain; ++link) value = fmaf(value, scale, offset);
+    }
+  });
+  report(timing, __float_as_uint(value), timings);
+}
+
+}  // namespace
+
+Plan probes::latency_register(Gpu& gpu) {
+  const Sampler sample = [&gpu] {
+    launch(fma_chain, {gpu.stream()}, 0.5F, 1.25F, kRounds, gpu.results<LoopTiming>());
+    return cycles_each(gpu.fetch_results<LoopTiming>().front(), kRounds.timed * kChain);
+  };
+  return {{{{}, [sample](const Scout&) { return Trial{sample}; }}}};
+}
+
+}  // namespace warpgauge

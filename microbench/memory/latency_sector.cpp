@@ -1,0 +1,23 @@
+// How much one L1 miss brings in. The ring is too large for L1 and is walked at a short stride, so
+// only the first load in each sector misses: latency rises with the stride until it is one sector.
+#include <algorithm>
+
+#include "harness/registry.hpp"
+#include "memory/chase.hpp"
+
+namespace warpgauge {
+
+Plan probes::latency_sector(Gpu& gpu) {
+  constexpr std::uint32_t kRunBytes = 512;
+  const std::size_t runs = std::min(2 * kMiB, gpu.l2_bytes / 2) / kRunBytes;
+  Plan plan;
+  for (std::uint32_t stride = 8; stride <= kRunBytes; stride *= 2) {
+    const auto prepare = [&gpu, ring = Ring(runs, kRunBytes, kRunBytes, stride)](const Scout&) {
+      return Trial{cached_chase(gpu, ring, list_sms(gpu).front(), 2048)};
+    };
+    plan.cases.push_back({{{"stride_bytes", stride}}, prepare, 2 * kDeviceTolerance});
+  }
+  return plan;
+}
+
+}  // namespace warpgauge

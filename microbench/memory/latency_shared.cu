@@ -1,0 +1,42 @@
+// The latency of a shared-memory load. Each word holds the next one's address, not its index, so
+// there is no arithmetic in the chain.
+#include "harness/cycles.cuh"
+#include "harness/launch.cuh"
+#include "harness/registry.hpp"
+#include "memory/access.cuh"
+
+namespace warpgauge {
+namespace {
+
+constexpr unsigned kWords = 256;
+constexpr unsigned kHops = 32;
+constexpr Rounds kRounds{4, 4, 64};
+
+__global__ void chase_shared(Rounds rounds, LoopTiming* timings) {
+  constexpr unsigned kStep = 37;  // coprime with the length, so the words form one ring
+  unsigned address = shared_base();
+  for (unsigned word = 0; word < kWords; ++word) {
+    store_shared<4>(address + (4 * word), {address + (4 * ((word + kStep) % kWords)), 0, 0, 0});
+  }
+  const LoopTiming timing = time_rounds(rounds, [&](unsigned count) {
+#pragma unroll 1
+    for (unsigned i = 0; i < count; ++i) {
+#pragma unroll
+      for (unsigned hop = 0; hop < kHops; ++hop) address = load_shared<4>(address).x;
+    }
+  });
+  report(timing, address, timings);
+}
+
+}  // namespace
+
+Plan probes::latency_shared(Gpu& gpu) {
+  const Sampler sample = [&gpu] {
+    launch(chase_shared, {gpu.stream(), 1, 1, kWords * sizeof(unsigned)}, kRounds,
+           gpu.results<LoopTiming>());
+    return cycles_each(gpu.fetch_results<LoopTiming>().front(), kRounds.timed * kHops);
+  };
+  return {{{{}, [sample](const Scout&) { return Trial{sample}; }}}};
+}
+
+}  // namespace warpgauge
