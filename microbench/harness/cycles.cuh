@@ -63,6 +63,12 @@ struct LoopTiming {
   std::uint64_t result;  // what the loop computed: storing it keeps the loop alive
 };
 
+// A barrier that the clock cannot be read ahead of. After __syncthreads() a warp runs on until its
+// next memory access, so its clock would show when it arrived, not when the last warp did.
+__device__ inline void wait_for_block() {
+  if (__syncthreads_count(1) == 0) __trap();
+}
+
 // `loop(n)` runs n iterations. Thread 0's timing is the valid one.
 template <class Loop>
 __device__ LoopTiming time_rounds(Rounds rounds, Loop loop) {

@@ -66,7 +66,7 @@ __global__ void __launch_bounds__(kMaxBlockThreads)
           slice, [&](unsigned i) { return (offset + (i * row_bytes)) & (bytes - 1); });
     }
     __threadfence_block();
-    __syncthreads();
+    wait_for_block();
   });
   report(timing, digest, timings);
 }

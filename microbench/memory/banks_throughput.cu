@@ -26,7 +26,7 @@ __global__ void __launch_bounds__(kMaxBlockThreads)
         }
       }
     }
-    __syncthreads();
+    wait_for_block();
   });
   report(timing, digest, timings);
 }
