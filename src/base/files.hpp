@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/error.hpp"
 #include "base/units.hpp"
 
 namespace warpgauge {
@@ -13,6 +14,17 @@ inline constexpr std::size_t kMaxInputBytes = 64 * kMiB;
 // A text file as UTF-8 with LF line ends, however it was saved. "-" is standard input.
 // Throws InputError.
 std::string read_text(const std::filesystem::path& path);
+
+// What `parse` makes of the file's text. Its InputError comes back naming the file.
+template <class Parse>
+auto parse_file(const std::filesystem::path& path, Parse parse) {
+  const std::string text = read_text(path);
+  try {
+    return parse(text);
+  } catch (const InputError& error) {
+    throw InputError(path.string() + ": " + error.what());
+  }
+}
 
 // Readers see the old file or the new one, never a part. Throws InputError.
 void write_atomically(const std::filesystem::path& path, std::string_view content);

@@ -101,6 +101,12 @@ Json rounded(double value) {
   if (!std::isfinite(value)) return nullptr;
   const std::string digits = fmt::format("{:.6g}", value);
   std::from_chars(digits.data(), digits.data() + digits.size(), value);
+  return exact(value);
+}
+
+Json rounded_share(double value) { return rounded(std::round(value * 1e4) / 1e4); }
+
+Json exact(double value) {
   if (std::abs(value) < 1e15 && value == std::floor(value)) return static_cast<std::int64_t>(value);
   return value;
 }
@@ -109,6 +115,13 @@ const Json& member(const Json& object, const std::string& key) {
   static const Json null;
   const auto found = object.find(key);
   return found == object.end() ? null : *found;
+}
+
+Json section(const Json& object, const std::string& key) {
+  const Json& value = member(object, key);
+  if (value.is_null()) return Json::object();
+  if (!value.is_object()) throw InputError(fmt::format("\"{}\" is not an object", key));
+  return value;
 }
 
 std::string text_of(const Json& value, const std::string& otherwise) {

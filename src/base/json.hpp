@@ -25,8 +25,17 @@ std::string pretty(const Json& value);
 // Six significant digits; whole numbers without a fraction; null for NaN and infinity.
 Json rounded(double value);
 
+// A residual or another share, to a ten-thousandth: further digits are rounding error.
+Json rounded_share(double value);
+
+// A size or an index, with all its digits.
+Json exact(double value);
+
 // The member, or null where `object` is no object or lacks it.
 const Json& member(const Json& object, const std::string& key);
+
+// The member that is an object, or an empty one where it is absent. Throws InputError.
+Json section(const Json& object, const std::string& key);
 
 // A string as it is, null as `otherwise`, anything else as JSON.
 std::string text_of(const Json& value, const std::string& otherwise = "");

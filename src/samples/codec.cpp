@@ -37,19 +37,13 @@ std::vector<double> optional_numbers(const Json& line, const std::string& key) {
   return numbers;
 }
 
-Fields optional_fields(const Json& line, const std::string& key) {
-  const Json& object = member(line, key);
-  if (object.is_null()) return {};
-  if (!object.is_object()) throw InputError(fmt::format("\"{}\" is not an object", key));
-  return fields_of(object);
-}
-
 }  // namespace
 
 Json json_of(const Fields& fields) {
   Json object = Json::object();
   for (const auto& [key, value] : fields) {
     std::visit([&slot = object[key]](const auto& held) { slot = held; }, value.held);
+    if (object[key].is_number()) object[key] = exact(object[key].get<double>());
   }
   return object;
 }
@@ -77,7 +71,7 @@ std::string to_line(const Series& series) {
 
 Series series_of(const Json& line) {
   Series series{.probe = required_text(line, "probe"),
-                .params = optional_fields(line, "params"),
+                .params = fields_of(section(line, "params")),
                 .unit = required_text(line, "unit"),
                 .samples = optional_numbers(line, "samples"),
                 .sm_mhz = optional_numbers(line, "sm_mhz"),
@@ -105,7 +99,7 @@ Gap gap_of(const Json& line) {
   const auto error = member(line, "corrupted") == true ? corrupted : failed;
   const auto skip = member(line, "not_applicable") == true ? not_applicable : skipped;
   return {.probe = required_text(line, "probe"),
-          .params = optional_fields(line, "params"),
+          .params = fields_of(section(line, "params")),
           .cause = member(line, "kind") == "error" ? error : skip,
           .reason = required_text(line, "reason")};
 }
@@ -117,7 +111,7 @@ std::string to_line(const Telemetry& telemetry) {
 }
 
 Telemetry telemetry_of(const Json& line) {
-  return {text_of(member(line, "probe")), optional_fields(line, "readings")};
+  return {text_of(member(line, "probe")), fields_of(section(line, "readings"))};
 }
 
 std::string to_line(const std::string& kind, const Fields& fields) {

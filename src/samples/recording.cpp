@@ -18,15 +18,9 @@ namespace fs = std::filesystem;
 void read_header(const Json& line, Recording& recording) {
   if (member(line, "kind") != "header") throw InputError("the first record is not a header");
   require_schema(line, kSamplesSchema);
-  const auto section = [&](const std::string& key) {
-    const Json& value = member(line, key);
-    if (value.is_null()) return Json::object();
-    if (!value.is_object()) throw InputError(fmt::format("\"{}\" is not an object", key));
-    return value;
-  };
-  recording.device = section("device");
-  recording.host = section("host");
-  recording.run = section("run");
+  recording.device = section(line, "device");
+  recording.host = section(line, "host");
+  recording.run = section(line, "run");
 }
 
 void add_series(Series series, Recording& recording) {
@@ -89,14 +83,7 @@ Recording parse_recording(std::string_view text) {
   return recording;
 }
 
-Recording read_recording(const fs::path& file) {
-  const std::string text = read_text(file);
-  try {
-    return parse_recording(text);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", file.string(), error.what()));
-  }
-}
+Recording read_recording(const fs::path& file) { return parse_file(file, parse_recording); }
 
 std::vector<fs::path> find_run_files(const fs::path& path, const std::string& name) {
   std::error_code ignored;  // whoever opens the path reports what is wrong with it

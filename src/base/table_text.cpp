@@ -1,0 +1,111 @@
+#include "base/table_text.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <ranges>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace warpgauge {
+namespace {
+
+constexpr std::string_view kCommentMarks = "#%";
+
+bool is_comment(std::string_view line) { return line.find_first_of(kCommentMarks) == 0; }
+
+// With blanks for a delimiter, "size (KiB)" is still one cell.
+std::vector<std::string> cells_of(std::string_view line, char delimiter) {
+  std::vector<std::string> cells(1);
+  bool quoted = false;
+  for (const char letter : line) {
+    if (letter == '"') {
+      quoted = !quoted;
+    } else if (letter == '#' && !quoted && cells.size() > 1 && !cells.back().empty()) {
+      break;
+    } else if (quoted || (letter != delimiter && (delimiter != ' ' || letter != '\t'))) {
+      const bool opens_unit = delimiter == ' ' && (letter == '(' || letter == '[');
+      if (opens_unit && cells.size() > 1 && cells.back().empty()) cells.pop_back();
+      cells.back() += letter;
+    } else if (delimiter != ' ' || !cells.back().empty()) {
+      cells.emplace_back();
+    }
+  }
+  for (std::string& cell : cells) cell = std::string(trim(cell));
+  while (cells.size() > 1 && cells.back().empty()) cells.pop_back();
+  return cells;
+}
+
+bool holds_numbers(std::string_view line, char delimiter) {
+  if (is_comment(trim(line))) return false;
+  const auto cells = cells_of(line, delimiter);
+  const auto numbers = static_cast<std::size_t>(std::ranges::count_if(
+      cells, [](const std::string& cell) { return parse_number_cell(cell).has_value(); }));
+  return numbers >= 2 && 2 * numbers >= cells.size();
+}
+
+// The comma comes last, since it may be a decimal one.
+char choose_delimiter(const std::vector<std::string_view>& lines) {
+  constexpr std::size_t kLinesToJudgeBy = 500;
+  const auto rows_with = [&](char delimiter) {
+    return std::ranges::count_if(
+        lines | std::views::take(kLinesToJudgeBy),
+        [&](std::string_view line) { return holds_numbers(line, delimiter); });
+  };
+  return std::ranges::max({';', '|', '\t', ' ', ','}, {}, rows_with);
+}
+
+}  // namespace
+
+std::optional<NumberCell> parse_number_cell(std::string_view cell) {
+  std::string text(cell.starts_with('+') ? cell.substr(1) : cell);
+  if (text.ends_with(',')) return std::nullopt;
+  std::ranges::replace(text, ',', '.');
+  const char* const last = text.data() + text.size();
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.data(), last, value);
+  const std::string_view unit = trim({end, last});
+  const auto is_letter = [](unsigned char letter) { return std::isalpha(letter) != 0; };
+  if (error != std::errc{} || !std::ranges::all_of(unit, is_letter)) return std::nullopt;
+  return NumberCell{value, std::string(unit)};
+}
+
+TextTable::TextTable(std::string_view text)
+    : lines_(split(text, '\n')), delimiter_(choose_delimiter(lines_)) {
+  const auto first = std::ranges::find_if(
+      lines_, [&](std::string_view line) { return holds_numbers(line, delimiter_); });
+  if (first == lines_.end()) {
+    throw InputError(trim(text).empty() ? "the file is empty" : "no line holds two numbers");
+  }
+  next_line_ = static_cast<std::size_t>(first - lines_.begin());
+  columns_ = cells_of(*first, delimiter_).size();
+  // The header is the nearest line above that is as wide; it may be a comment.
+  for (std::size_t index = next_line_; index-- > 0;) {
+    std::string_view line = lines_[index];
+    if (is_comment(trim(line))) line = trim(trim(line).substr(1));
+    if (line.find_first_not_of("-=:+|,; \t") == std::string_view::npos) continue;
+    if (auto cells = cells_of(line, delimiter_); cells.size() == columns_) {
+      // A first row that is damaged is no header.
+      if (parse_number_cell(cells.front()) && !is_comment(trim(lines_[index]))) {
+        next_line_ = index;
+        continue;
+      }
+      names_ = std::move(cells);
+      break;
+    }
+  }
+}
+
+std::optional<TextTable::Row> TextTable::next_row() {
+  while (next_line_ < lines_.size()) {
+    const std::string_view line = lines_[next_line_++];
+    if (is_comment(trim(line))) continue;
+    auto cells = cells_of(line, delimiter_);
+    if (cells != names_ && (cells.size() > 1 || !cells.front().empty())) {
+      return Row{next_line_, std::move(cells)};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace warpgauge

@@ -1,0 +1,44 @@
+// Tables of numbers as other tools write them: any usual delimiter, quotes, titles and comments.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace warpgauge {
+
+struct NumberCell {
+  double value;
+  std::string unit;  // the letters after it, as in "4KiB"
+};
+
+// Takes a decimal point or a decimal comma.
+std::optional<NumberCell> parse_number_cell(std::string_view cell);
+
+class TextTable {
+ public:
+  // `text` must outlive it. Throws InputError if no line holds two numbers.
+  explicit TextTable(std::string_view text);
+
+  // Empty where the table has no header.
+  [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
+  [[nodiscard]] std::size_t columns() const { return columns_; }
+
+  struct Row {
+    std::size_t line;
+    std::vector<std::string> cells;
+  };
+
+  // The next row that is not blank, a comment or the header again.
+  std::optional<Row> next_row();
+
+ private:
+  std::vector<std::string_view> lines_;
+  char delimiter_;
+  std::size_t next_line_ = 0;
+  std::size_t columns_ = 0;
+  std::vector<std::string> names_;
+};
+
+}  // namespace warpgauge

@@ -1,0 +1,46 @@
+#include "profile/locate.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "samples/recording.hpp"
+
+namespace warpgauge {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path bundle_folder() {
+  std::error_code ignored;  // without /proc there are no bundled results
+  const fs::path program = fs::read_symlink("/proc/self/exe", ignored);
+  return program.parent_path().parent_path() / "share/warpgauge/results";
+}
+
+}  // namespace
+
+std::vector<std::string> bundled_results() {
+  std::vector<std::string> names;
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(bundle_folder(), ignored)) {
+    if (fs::exists(entry.path() / kProfileFile, ignored)) names.push_back(entry.path().filename());
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+Located locate(const std::string& argument, const std::string& name) {
+  std::error_code ignored;
+  const bool is_bare_name = argument != "-" && argument.find_first_of("/.") == std::string::npos;
+  if (!is_bare_name || fs::exists(argument, ignored)) return {find_run_file(argument, name), false};
+  const auto names = bundled_results();
+  if (std::ranges::find(names, argument) == names.end()) {
+    throw InputError(fmt::format("'{}' is no file, folder or bundled result ({})", argument,
+                                 names.empty() ? "none is installed" : joined(names, ", ")));
+  }
+  return {bundle_folder() / argument / name, true};
+}
+
+}  // namespace warpgauge

@@ -1,0 +1,132 @@
+#include "profile/profile.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+
+namespace warpgauge {
+namespace {
+
+constexpr auto kStatusNames =
+    std::to_array<std::string_view>({"ok", "lower_bound", "not_applicable", "skipped", "undecided",
+                                     "failed", "disturbed", "invalid"});
+
+Json json_of(const Metric& metric) {
+  Json json{{"status", name_of(metric.status)},
+            {"value", metric.value ? rounded(*metric.value) : Json()},
+            {"unit", metric.unit}};
+  if (!metric.origin.empty()) json["origin"] = metric.origin;
+  if (!metric.method.empty()) json["method"] = metric.method;
+  if (metric.interval) {
+    json["interval"] = {rounded(metric.interval->low), rounded(metric.interval->high)};
+  }
+  if (metric.sm_mhz) json["sm_mhz"] = rounded(*metric.sm_mhz);
+  if (!metric.stable) json["stable"] = false;
+  if (!metric.reason.empty()) json["reason"] = metric.reason;
+  if (metric.rejected_value) json["rejected_value"] = rounded(*metric.rejected_value);
+  return json;
+}
+
+std::optional<double> optional_number(const Json& object, const std::string& key) {
+  const Json& value = member(object, key);
+  if (value.is_null()) return std::nullopt;
+  if (!value.is_number()) throw InputError(fmt::format("\"{}\" is not a number", key));
+  return value.get<double>();
+}
+
+Status status_of(const Json& json) {
+  const std::string name = text_of(member(json, "status"));
+  const auto found = std::ranges::find(kStatusNames, name);
+  if (found == kStatusNames.end()) throw InputError(fmt::format("'{:.40}' is no status", name));
+  return static_cast<Status>(found - kStatusNames.begin());
+}
+
+std::optional<Interval> interval_of(const Json& json) {
+  const Json& ends = member(json, "interval");
+  if (ends.is_null()) return std::nullopt;
+  if (!ends.is_array() || ends.size() != 2 || !ends[0].is_number() || !ends[1].is_number()) {
+    throw InputError("\"interval\" is not two numbers");
+  }
+  return Interval{ends[0].get<double>(), ends[1].get<double>()};
+}
+
+Metric metric_of(const std::string& key, const Json& json) try {
+  if (!json.is_object()) throw InputError("it is not an object");
+  Metric metric{.key = key,
+                .status = status_of(json),
+                .value = optional_number(json, "value"),
+                .unit = text_of(member(json, "unit")),
+                .origin = text_of(member(json, "origin")),
+                .method = text_of(member(json, "method")),
+                .interval = interval_of(json),
+                .sm_mhz = optional_number(json, "sm_mhz"),
+                .stable = member(json, "stable") != false,
+                .reason = text_of(member(json, "reason")),
+                .rejected_value = optional_number(json, "rejected_value")};
+  const bool needs_value = metric.status == Status::ok || metric.status == Status::lower_bound;
+  if (metric.value.has_value() != needs_value) {
+    throw InputError(fmt::format("its status is {}, but it has {} value", name_of(metric.status),
+                                 needs_value ? "no" : "a"));
+  }
+  return metric;
+} catch (const InputError& error) {
+  throw InputError(fmt::format("metric {:.80}: {}", key, error.what()));
+}
+
+bool starts_like_samples(std::string_view text) {
+  const std::string_view first_line = text.substr(0, text.find('\n'));
+  return Json::accept(first_line) && member(parse_json(first_line), "kind") == "header";
+}
+
+}  // namespace
+
+std::string_view name_of(Status status) {
+  return kStatusNames.at(static_cast<std::size_t>(status));
+}
+
+const Metric* Profile::find(std::string_view key) const {
+  const auto found = std::ranges::find(metrics, key, &Metric::key);
+  return found == metrics.end() ? nullptr : &*found;
+}
+
+std::string to_text(const Profile& profile) {
+  Json metrics = Json::object();
+  for (const Metric& metric : profile.metrics) metrics[metric.key] = json_of(metric);
+  return pretty({{"schema", kProfileSchema},
+                 {"device", profile.device},
+                 {"host", profile.host},
+                 {"run", profile.run},
+                 {"warnings", profile.warnings},
+                 {"metrics", metrics},
+                 {"models", profile.models}});
+}
+
+Profile parse_profile(std::string_view text) {
+  if (trim(text).empty()) throw InputError("the file is empty");
+  if (starts_like_samples(text)) {
+    throw InputError("these are samples; 'warpgauge fit' turns them into a profile");
+  }
+  const Json json = parse_json(text);
+  require_schema(json, kProfileSchema);
+  if (!member(json, "metrics").is_object()) {
+    throw InputError("\"metrics\" is missing or not an object");
+  }
+  Profile profile{.device = section(json, "device"),
+                  .host = section(json, "host"),
+                  .run = section(json, "run"),
+                  .models = section(json, "models")};
+  for (const Json& warning : member(json, "warnings")) profile.warnings.push_back(text_of(warning));
+  for (const auto& [key, metric] : json["metrics"].items()) {
+    profile.metrics.push_back(metric_of(key, metric));
+  }
+  return profile;
+}
+
+Profile read_profile(const std::filesystem::path& file) { return parse_file(file, parse_profile); }
+
+}  // namespace warpgauge

@@ -1,0 +1,62 @@
+// profile.json as plain values.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/json.hpp"
+#include "base/statistics.hpp"
+
+namespace warpgauge {
+
+inline constexpr int kProfileSchema = 1;
+
+enum class Status {
+  ok,
+  lower_bound,
+  not_applicable,
+  skipped,
+  undecided,
+  failed,
+  disturbed,
+  invalid
+};
+
+std::string_view name_of(Status status);
+
+struct Metric {
+  std::string key{};
+  Status status = Status::skipped;
+  std::optional<double> value{};  // with ok and lower_bound, and no other status
+  std::string unit{};
+  std::string origin{};
+  std::string method{};
+  std::optional<Interval> interval{};
+  std::optional<double> sm_mhz{};
+  bool stable = true;
+  std::string reason{};
+  std::optional<double> rejected_value{};
+};
+
+struct Profile {
+  Json device = Json::object();
+  Json host = Json::object();
+  Json run = Json::object();
+  std::vector<std::string> warnings{};
+  std::vector<Metric> metrics{};
+  Json models = Json::object();
+
+  // Null if it has no such key.
+  [[nodiscard]] const Metric* find(std::string_view key) const;
+};
+
+std::string to_text(const Profile& profile);
+
+// Both throw InputError.
+Profile parse_profile(std::string_view text);
+Profile read_profile(const std::filesystem::path& file);
+
+}  // namespace warpgauge

@@ -1,0 +1,62 @@
+#include <fmt/format.h>
+
+#include "profile/catalogue_rows.hpp"
+
+namespace warpgauge {
+namespace {
+
+constexpr Quantity kLinkRate{"GB/s", "measured", "higher", 0.05};
+constexpr Quantity kHostBoundRate{"GB/s", "measured", "higher", 0.25};
+constexpr Quantity kHalfRateSize{"bytes", "fitted", "lower", 0.4};
+constexpr Quantity kRemoteLatency{"cycles", "measured", "lower", 0.1};
+
+// clang-format off
+void add_copies(std::vector<MetricInfo>& rows, std::string_view probe, std::string_view memory, const Quantity& rate) {
+  for (const auto& [direction, way] : {std::pair{"h2d", "from"}, {"d2h", "to"}}) {
+    const std::string key = fmt::format("{}.{}", probe, direction);
+    const std::string copy = fmt::format("cudaMemcpy {} {} memory", way, memory);
+    rows.push_back({key + "_gb_s", rate, probe, "the largest " + copy});
+    rows.push_back({key + "_latency_us", kFittedHostTime, probe, "the fixed cost of each " + copy});
+    rows.push_back({key + "_half_rate_bytes", kHalfRateSize, probe, "the size at which that fixed cost is half of the time"});
+  }
+}
+
+}  // namespace
+
+std::vector<MetricInfo> link_rows() {
+  std::vector<MetricInfo> rows{
+    {"host.pcie_generation", kQueriedCount, "host.link", "PCIe generation during a copy"},
+    {"host.pcie_width", kQueriedCount, "host.link", "PCIe lanes during a copy"},
+    {"host.overlap_efficiency", kEfficiency, "host.overlap", "the share of the shorter of a copy and a kernel that hides behind the other"},
+    {"host.mapped.latency_cycles", kRemoteLatency, "host.mapped", "a dependent load from mapped host memory"},
+  };
+  add_copies(rows, "host.pinned", "pinned", kLinkRate);
+  rows.insert(rows.end(), {
+    {"host.pinned.duplex_gb_s", kHostBoundRate, "host.pinned", "both directions at once, summed"},
+    {"host.pinned.kernel_h2d_gb_s", kLinkRate, "host.pinned", "a kernel's reads of pinned memory"},
+    {"host.pinned.kernel_d2h_gb_s", kLinkRate, "host.pinned", "a kernel's writes to pinned memory"},
+    {"host.pinned.kernel_duplex_gb_s", kHostBoundRate, "host.pinned", "both of those at once, summed"},
+  });
+  add_copies(rows, "host.registered", "registered", kLinkRate);
+  add_copies(rows, "host.pageable", "pageable", kHostBoundRate);
+  rows.insert(rows.end(), {
+    {"host.numa.best_h2d_gb_s", kLinkRate, "host.numa", "copies from the fastest NUMA node"},
+    {"host.numa.worst_h2d_gb_s", kLinkRate, "host.numa", "copies from the slowest NUMA node"},
+    {"host.numa.best_d2h_gb_s", kLinkRate, "host.numa", "copies to the fastest NUMA node"},
+    {"host.numa.worst_d2h_gb_s", kLinkRate, "host.numa", "copies to the slowest NUMA node"},
+
+    {"peer.read_gb_s", kLinkRate, "peer.copy", "copies from the worst peer, by copy engine"},
+    {"peer.write_gb_s", kLinkRate, "peer.copy", "copies to the worst peer, by copy engine"},
+    {"peer.duplex_gb_s", kLinkRate, "peer.copy", "both at once, summed"},
+    {"peer.latency_us", kFittedHostTime, "peer.copy", "the fixed cost of each copy from the worst peer, by copy engine"},
+    {"peer.kernel_read_gb_s", kLinkRate, "peer.copy", "a kernel's reads from the worst peer"},
+    {"peer.kernel_write_gb_s", kLinkRate, "peer.copy", "a kernel's writes to the worst peer"},
+    {"peer.kernel_duplex_gb_s", kLinkRate, "peer.copy", "both at once, summed"},
+    {"peer.load_latency_cycles", kRemoteLatency, "peer.latency", "a dependent load from the worst peer's memory"},
+    {"peer.nvlink_links", kQueriedCount, "peer.copy", "this GPU's active NVLinks"},
+  });
+  return rows;
+}
+// clang-format on
+
+}  // namespace warpgauge

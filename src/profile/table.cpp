@@ -1,0 +1,98 @@
+#include "profile/table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.hpp"
+#include "base/units.hpp"
+#include "profile/catalogue.hpp"
+
+namespace warpgauge {
+namespace {
+
+using Metrics = std::vector<const Metric*>;
+
+std::string topic_of(const Metric& metric) { return metric.key.substr(0, metric.key.find('.')); }
+
+std::string heading(const Profile& profile) {
+  const auto say = [](const Json& object, const std::string& key) {
+    return printable(text_of(member(object, key), "?"));
+  };
+  std::string text = fmt::format("{}: {} SMs, compute capability {}\nGPU {} of {}, driver {}, {}",
+                                 say(profile.device, "name"), say(profile.device, "sm_count"),
+                                 say(profile.device, "compute_capability"),
+                                 say(profile.device, "index"), say(profile.host, "name"),
+                                 say(profile.run, "driver_version"), say(profile.run, "start"));
+  if (const Json& seconds = member(profile.run, "seconds"); seconds.is_number()) {
+    text += fmt::format(", {:.1f} s", seconds.get<double>());
+  }
+  return text + (member(profile.run, "complete") == false ? ", partial\n" : "\n");
+}
+
+std::string value_cells(const Profile& profile, const Metric& metric, double value) {
+  std::vector<std::string> notes;
+  const Metric* twin = profile.find(nanosecond_twin(metric.key));
+  if (twin != nullptr && twin->value) notes.push_back(format_quantity(*twin->value, twin->unit));
+  if (metric.interval && value != 0) {
+    const double percent = 50 * (metric.interval->high - metric.interval->low) / std::abs(value);
+    if (percent >= 0.5) notes.push_back(fmt::format("+-{:.1f}%", percent));
+  }
+  if (!metric.stable) notes.emplace_back("unstable");
+  if (metric.status == Status::lower_bound) notes.push_back("or more: " + metric.reason);
+  return fmt::format("{:<16} {}", format_quantity(value, metric.unit), joined(notes, ", "));
+}
+
+// A twin is shown beside its cycles, and has no row of its own.
+Metrics rows_of(const Profile& profile) {
+  Metrics rows;
+  for (const Metric& metric : profile.metrics) {
+    const bool is_twin = metric.key.ends_with("_ns") &&
+                         profile.find(metric.key.substr(0, metric.key.size() - 2) + "cycles");
+    if (!is_twin) rows.push_back(&metric);
+  }
+  return rows;
+}
+
+bool is_trouble(Status status) {
+  return status == Status::failed || status == Status::disturbed || status == Status::invalid;
+}
+
+}  // namespace
+
+std::string format_quantity(double value, std::string_view unit) {
+  if (unit == "bytes") return format_bytes(value);
+  const std::string number =
+      std::abs(value) >= 1000 ? fmt::format("{:.0f}", value) : fmt::format("{:.4g}", value);
+  return unit == "count" || unit == "ratio" ? number : fmt::format("{} {}", number, unit);
+}
+
+std::string render_table(const Profile& profile, bool colour) {
+  constexpr std::size_t kWidestKey = 44;
+  const Metrics rows = rows_of(profile);
+  std::size_t width = 0;
+  for (const Metric* row : rows) width = std::clamp(row->key.size(), width, kWidestKey);
+
+  std::string table = heading(profile);
+  const Metric* previous = nullptr;
+  for (const Metric* row : rows) {
+    const bool new_topic = previous == nullptr || topic_of(*previous) != topic_of(*row);
+    std::string cells;
+    if (row->value) {
+      cells = value_cells(profile, *row, *row->value);
+    } else {
+      const bool same_reason = !new_topic && previous->reason == row->reason;
+      cells = fmt::format("{:<16} {}", name_of(row->status), same_reason ? "\"" : row->reason);
+    }
+    std::string line = printable(trim(fmt::format("{:<{}}  {}", row->key, width, cells)));
+    if (colour && !row->value) {
+      line = fmt::format("\x1b[{}m{}\x1b[0m", is_trouble(row->status) ? "31" : "2", line);
+    }
+    table += fmt::format("{}{}\n", new_topic ? "\n" : "", line);
+    previous = row;
+  }
+  return table;
+}
+
+}  // namespace warpgauge

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "profile/profile.hpp"
+
+namespace warpgauge {
+
+// The profile for a person to read: the GPU, the run, then every metric by topic.
+std::string render_table(const Profile& profile, bool colour);
+
+// About four significant digits, with sizes in binary units: "4594 GB/s", "24.8 MiB".
+std::string format_quantity(double value, std::string_view unit);
+
+}  // namespace warpgauge
