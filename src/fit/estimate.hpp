@@ -1,0 +1,46 @@
+// A figure with its uncertainty, and arithmetic that carries the uncertainty along.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "base/statistics.hpp"
+#include "samples/records.hpp"
+
+namespace warpgauge {
+
+struct Estimate {
+  double value = 0;
+  std::optional<Interval> interval{};
+  std::optional<double> sm_mhz{};
+  bool stable = true;
+};
+
+// A case's result against one of its parameters.
+struct Point {
+  double x;
+  Estimate y;
+};
+
+// Ascending in x.
+using Curve = std::vector<Point>;
+
+// The median, with the clock of the sample nearest to it.
+Estimate estimate_of(const Series& series);
+
+// The median of the points' values, likewise. `points` is not empty.
+Estimate estimate_of(std::span<const Point> points);
+
+std::optional<Estimate> value_at(const Curve& curve, double x);
+
+// `factor` is positive. Results keep the clock of the first operand.
+Estimate scaled(Estimate estimate, double factor);
+Estimate quotient(const Estimate& dividend, const Estimate& divisor);
+Estimate sum(const Estimate& first, const Estimate& second);
+Estimate difference(const Estimate& first, const Estimate& second);
+
+// GB/s from bytes and microseconds.
+Estimate rate_of(double bytes, const Estimate& microseconds);
+
+}  // namespace warpgauge

@@ -1,0 +1,130 @@
+// The sizes in which memory moves: L1's sector and line, L2's sector and DRAM's fetch.
+#include <algorithm>
+#include <cmath>
+
+#include "fit/line.hpp"
+#include "fit/staircase.hpp"
+#include "fit/topics.hpp"
+
+namespace warpgauge {
+namespace {
+
+// A cost that follows its size doubles with it; one that is capped stays flat. A ratio between
+// the two decides nothing.
+bool doubles(double ratio) { return ratio >= 1.6 && ratio <= 2.5; }
+bool stays_flat(double ratio) { return ratio >= 0.75 && ratio <= 1.35; }
+
+// The value at `x` over that at twice `x`; 0 where either is missing.
+double fall_after(const Curve& curve, double x) {
+  const auto here = value_at(curve, x);
+  const auto next = value_at(curve, 2 * x);
+  return here && next ? here->value / next->value : 0;
+}
+
+// Latency is linear in the share of loads that miss, which is the stride over the sector.
+std::optional<Line> miss_law(Curve curve, double sector) {
+  for (Point& point : curve) point.x = std::min(1.0, point.x / sector);
+  return fit_line(curve);
+}
+
+void fit_l1_sector(const Evidence& evidence, Findings& findings) {
+  const Curve curve = evidence.curve("latency.sector", {}, "stride_bytes");
+  if (curve.empty()) return;
+  std::vector<std::pair<double, Line>> fitting;
+  for (unsigned sector = 4; sector <= 1024; sector *= 2) {
+    // Without a stride on each side of it, a neighbouring size would fit as well.
+    if (sector <= curve.front().x || sector >= curve.back().x) continue;
+    const auto law = miss_law(curve, sector);
+    if (!law || law->intercept.value < 0 || law->slope.value < law->intercept.value) continue;
+    const auto far_off = [](double residual) { return std::abs(residual) > 0.08; };
+    if (std::ranges::count_if(law->residuals, far_off) <= 1) fitting.emplace_back(sector, *law);
+  }
+  // Of two that fit, one does so only by dropping a point.
+  const auto worst = [](const auto& candidate) {
+    const auto [low, high] = std::ranges::minmax(candidate.second.residuals);
+    return std::max(-low, high);
+  };
+  if (fitting.size() > 1)
+    std::erase_if(fitting, [&](const auto& one) { return worst(one) > 0.08; });
+
+  std::optional<Line> law;
+  if (fitting.size() == 1) {
+    findings.set("l1.sector_bytes", fitting.front().first);
+    law = fitting.front().second;
+  } else {
+    findings.undecided("l1.sector_bytes", "no one sector size explains latency against stride");
+  }
+  findings.models["l1_sector"] = {{"points", rows_of(curve, "stride_bytes", "cycles", law)}};
+}
+
+// How many runs take latency half-way from `hit` to `miss`.
+std::optional<double> runs_held(const Curve& curve, double hit, double miss) {
+  std::vector<double> latencies;
+  for (const Point& point : curve) latencies.push_back(point.y.value);
+  const auto rising = rising_fit(latencies);
+  const double half = (hit + miss) / 2;
+  const auto i = static_cast<std::size_t>(std::ranges::upper_bound(rising, half) - rising.begin());
+  if (i == 0 || i == rising.size() || curve[i - 1].x <= 0) return std::nullopt;
+  const double share = (half - rising[i - 1]) / (rising[i] - rising[i - 1]);
+  return curve[i - 1].x * std::pow(curve[i].x / curve[i - 1].x, share);
+}
+
+// L1 holds as many short runs as it has tags, and half as many once a run needs two.
+void fit_l1_line(const Evidence& evidence, Findings& findings) {
+  std::vector<std::pair<double, Curve>> sweeps;
+  Curve starts;
+  Curve ends;
+  for (unsigned run_bytes = 8; run_bytes <= 4096; run_bytes *= 2) {
+    const Curve sweep = evidence.curve("latency.line", {{"run_bytes", run_bytes}}, "runs");
+    if (sweep.empty()) continue;
+    sweeps.emplace_back(run_bytes, sweep);
+    starts.push_back(sweep.front());
+    ends.push_back(sweep.back());
+  }
+  if (sweeps.empty()) return;
+  Curve held;
+  for (const auto& [run_bytes, sweep] : sweeps) {
+    // Where a miss brings in more than one load's worth, long runs end lower than short ones.
+    const double hit = estimate_of(starts).value;
+    const double miss = std::min(sweep.back().y.value, estimate_of(ends).value * 2);
+    const auto runs = miss > 1.5 * hit ? runs_held(sweep, hit, miss) : std::nullopt;
+    if (runs) held.push_back({run_bytes, {*runs}});
+  }
+  findings.models["l1_line"] = {{"points", rows_of(held, "run_bytes", "runs_held")}};
+  for (const Point& point : held) {
+    if (stays_flat(fall_after(held, point.x / 2)) && doubles(fall_after(held, point.x))) {
+      findings.set("l1.line_bytes", point.x);
+      return;
+    }
+  }
+  findings.undecided("l1.line_bytes", "the number of runs that L1 holds shows no knee");
+}
+
+// The useful rate halves with each doubling of the stride, until every load has a granule to
+// itself.
+void fit_stride_knee(const Evidence& evidence, const char* probe, const char* key,
+                     Findings& findings) {
+  const Curve rates = evidence.curve(
+      probe, {{"pattern", "strided"}, {"width_bytes", 4}, {"offset_bytes", 0}}, "stride_bytes");
+  if (rates.empty()) return;
+  for (unsigned size = 16; size <= 1024; size *= 2) {
+    const double stride = size;
+    if (doubles(fall_after(rates, stride / 4)) && doubles(fall_after(rates, stride / 2)) &&
+        stays_flat(fall_after(rates, stride))) {
+      findings.set(key, stride);
+      return;
+    }
+  }
+  findings.undecided(key, "the useful rate against stride shows no knee");
+}
+
+}  // namespace
+
+void fit_granules(const Evidence& evidence, Findings& findings) {
+  fit_l1_sector(evidence, findings);
+  fit_l1_line(evidence, findings);
+  fit_stride_knee(evidence, "coalescing.l2", "l2.sector_bytes", findings);
+  fit_stride_knee(evidence, "coalescing.dram", "dram.fetch_bytes", findings);
+}
+
+}  // namespace warpgauge

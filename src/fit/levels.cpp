@@ -1,0 +1,171 @@
+#include "fit/levels.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/units.hpp"
+#include "fit/staircase.hpp"
+
+namespace warpgauge {
+namespace {
+
+// A capacity is where latency has risen this share of the way to the next level.
+constexpr double kKneeShare = 0.1;
+
+// One point for each 64th of an octave, which bounds the work whatever the curve's length.
+Curve binned(Curve curve) {
+  std::ranges::stable_sort(curve, {}, &Point::x);
+  Curve bins;
+  for (auto first = curve.begin(); first != curve.end();) {
+    const double limit = first->x * std::exp2(1.0 / 64);
+    const auto end = std::ranges::upper_bound(first, curve.end(), limit, {}, &Point::x);
+    bins.push_back({first[(end - first) / 2].x, estimate_of({first, end})});
+    first = end;
+  }
+  return bins;
+}
+
+// The standard deviation of log latency. The lower quartile of the differences between neighbours
+// is blind to steps and spikes, and is 0.45 of it.
+double noise_of(const std::vector<double>& logs) {
+  std::vector<double> steps;
+  for (std::size_t i = 1; i < logs.size(); ++i) steps.push_back(std::abs(logs[i] - logs[i - 1]));
+  std::ranges::sort(steps);
+  return steps[steps.size() / 4] / 0.45;
+}
+
+struct Smoothed {
+  explicit Smoothed(Curve bins) : points(std::move(bins)) {
+    for (const Point& point : points) {
+      octaves.push_back(std::log2(point.x));
+      logs.push_back(std::log(point.y.value));
+    }
+    heights = rising_fit(logs);
+    noise = noise_of(logs);
+    tolerance = std::clamp(2 * noise, 0.04, 0.15);
+  }
+
+  Curve points;
+  std::vector<double> octaves;
+  std::vector<double> logs;
+  std::vector<double> heights;
+  double noise;
+  double tolerance;
+};
+
+// Disturbance only adds time. So where several points lie far below a plateau, the plateau is the
+// disturbance; and where most lie far from it, there is none.
+bool is_noise(const Smoothed& curve, const Plateau& plateau) {
+  const double far = 3 * curve.tolerance;
+  std::size_t below = 0;
+  std::size_t above = 0;
+  for (std::size_t i = plateau.first; i <= plateau.last; ++i) {
+    below += curve.logs[i] < curve.heights[i] - far ? 1 : 0;
+    above += curve.logs[i] > curve.heights[i] + far ? 1 : 0;
+  }
+  const std::size_t count = plateau.last - plateau.first + 1;
+  return (below >= 2 && 5 * below >= count) || (above + below >= 2 && 2 * (above + below) >= count);
+}
+
+// In a noisy tail a few points agree by chance. A later point far below them gives that away.
+bool is_undercut(const Smoothed& curve, const Plateau& plateau) {
+  return std::ranges::min(std::span(curve.logs).subspan(plateau.last)) <
+         curve.heights[plateau.first] - (2 * curve.tolerance);
+}
+
+Level level_of(const Smoothed& curve, const Plateau& plateau) {
+  const auto points =
+      std::span(curve.points).subspan(plateau.first, plateau.last - plateau.first + 1);
+  const Estimate latency = estimate_of(points);
+  std::vector<double> distances;
+  for (const Point& point : points) {
+    distances.push_back(std::abs((point.y.value / latency.value) - 1));
+  }
+  return {latency, {points.begin(), points.end()}, median(distances), std::nullopt};
+}
+
+// The interval is the two measured footprints around the knee, and more where noise blurs it.
+Estimate capacity_between(const Smoothed& curve, const Plateau& span, double low, double high) {
+  const double knee = std::lerp(low, high, kKneeShare);
+  const auto first_above = [&](double height) {
+    const auto found = std::ranges::upper_bound(curve.heights, height) - curve.heights.begin();
+    return std::clamp(static_cast<std::size_t>(found), span.first + 1, span.last);
+  };
+  const std::size_t after = first_above(std::log(knee));
+  const double under = std::exp(curve.heights[after - 1]);
+  const double over = std::exp(curve.heights[after]);
+  const double share = over > under ? std::clamp((knee - under) / (over - under), 0.0, 1.0) : 0;
+  const double blur = std::min(2 * curve.noise, 0.9 * std::log(knee / low));
+  return {std::round(std::exp2(std::lerp(curve.octaves[after - 1], curve.octaves[after], share))),
+          Interval{curve.points[first_above(std::log(knee) - blur) - 1].x,
+                   curve.points[first_above(std::log(knee) + (2 * curve.noise))].x}};
+}
+
+void warn_of_loose_ends(const Smoothed& curve, const Plateau& levels, Levels& found) {
+  const auto size_at = [&](std::size_t index) { return format_bytes(curve.points[index].x); };
+  if (curve.heights[levels.first] - curve.heights.front() > 3 * curve.tolerance) {
+    found.warnings.push_back(fmt::format(
+        "latency is still rising below {}: a nearer level may be missing", size_at(levels.first)));
+  }
+  if (found.noisy_tail) {
+    found.warnings.push_back(
+        fmt::format("the tail is noise: beyond {} latency jumps about, as on a GPU that another "
+                    "process shares, and no level is taken from it",
+                    size_at(levels.last)));
+  } else if (curve.heights.back() - curve.heights[levels.last] > 3 * curve.tolerance) {
+    found.warnings.push_back(
+        fmt::format("latency rises beyond {} without settling: a further level may be missing",
+                    size_at(levels.last)));
+  }
+}
+
+}  // namespace
+
+Levels find_levels(Curve curve) {
+  Curve bins = binned(std::move(curve));
+  if (bins.size() < 3) return {.warnings = {"a curve needs at least three different footprints"}};
+  const Smoothed smoothed(std::move(bins));
+  auto plateaus = find_plateaus(smoothed.octaves, smoothed.heights, smoothed.tolerance);
+  const auto noisy = std::ranges::find_if(
+      plateaus, [&](const Plateau& plateau) { return is_noise(smoothed, plateau); });
+  Levels found{.noisy_tail = noisy != plateaus.end()};
+  plateaus.erase(noisy, plateaus.end());
+  while (found.noisy_tail && !plateaus.empty() && is_undercut(smoothed, plateaus.back())) {
+    plateaus.pop_back();
+  }
+  if (plateaus.empty() || smoothed.noise > smoothed.tolerance) {
+    found.warnings.emplace_back(found.noisy_tail || !plateaus.empty()
+                                    ? "the curve is noise, and no level is taken from it"
+                                    : "latency is nowhere flat, so the curve shows no level");
+    return found;
+  }
+  for (const Plateau& plateau : plateaus) found.levels.push_back(level_of(smoothed, plateau));
+  for (std::size_t i = 0; i + 1 < plateaus.size(); ++i) {
+    found.levels[i].capacity =
+        capacity_between(smoothed, {plateaus[i].first, plateaus[i + 1].last},
+                         found.levels[i].latency.value, found.levels[i + 1].latency.value);
+  }
+  warn_of_loose_ends(smoothed, {plateaus.front().first, plateaus.back().last}, found);
+  return found;
+}
+
+Json json_of(const std::vector<Level>& levels) {
+  const auto ends = [](const std::optional<Interval>& interval) {
+    return interval ? Json{rounded(interval->low), rounded(interval->high)} : Json();
+  };
+  Json rows = Json::array();
+  for (const Level& level : levels) {
+    rows.push_back(
+        {{"latency", rounded(level.latency.value)},
+         {"capacity_bytes", level.capacity ? rounded(level.capacity->value) : Json()},
+         {"latency_interval", ends(level.latency.interval)},
+         {"capacity_interval", level.capacity ? ends(level.capacity->interval) : Json()},
+         {"plateau_bytes", ends(Interval{level.plateau.front().x, level.plateau.back().x})},
+         {"residual", rounded_share(level.typical_residual)}});
+  }
+  return rows;
+}
+
+}  // namespace warpgauge

@@ -1,0 +1,59 @@
+#include "fit/link_law.hpp"
+
+#include <fmt/format.h>
+
+#include "base/units.hpp"
+
+namespace warpgauge {
+namespace {
+
+bool holds(const Line& law, const Curve& times) {
+  if (law.intercept.value <= 0 || law.slope.value <= 0 || law.typical_residual > 0.25) return false;
+  // Each term must be the larger one somewhere, or the sizes measured say little about it.
+  const double half_rate_bytes = law.intercept.value / law.slope.value;
+  return times.front().x < half_rate_bytes && half_rate_bytes < times.back().x;
+}
+
+}  // namespace
+
+std::optional<Estimate> LinkFit::latency_us() const {
+  return law ? std::optional(law->intercept) : std::nullopt;
+}
+
+std::optional<Estimate> LinkFit::half_rate_bytes() const {
+  return law ? std::optional(quotient(law->intercept, law->slope)) : std::nullopt;
+}
+
+Json LinkFit::model() const {
+  Json json{{"peak_gb_s", rounded(peak_gb_s.value)}};
+  if (law) {
+    json["latency_us"] = rounded(law->intercept.value);
+    json["rate_gb_s"] = rounded(1e-3 / law->slope.value);
+    json["half_rate_bytes"] = rounded(law->intercept.value / law->slope.value);
+  }
+  json["points"] = rows_of(times, "bytes", "us", law);
+  return json;
+}
+
+std::optional<LinkFit> fit_link(const Evidence& evidence, const std::string& probe,
+                                const Fields& wanted) {
+  Curve times = evidence.curve(probe, wanted, "bytes");
+  std::erase_if(times, [](const Point& point) { return point.x < 1; });
+  if (times.empty()) return std::nullopt;
+  auto law = fit_line(times);
+  if (law && !holds(*law, times)) law.reset();
+  const auto& [bytes, time] = times.back();
+  const double ways = includes(wanted, {{"direction", "duplex"}}) ? 2 : 1;
+  // With no law to go by, a copy must last long against any link's few microseconds.
+  const double latency_us = law ? law->intercept.value : 5;
+  return LinkFit{times, rate_of(ways * bytes, time), law, time.value >= 20 * latency_us};
+}
+
+void set_peak(const std::string& key, const LinkFit& link, Findings& findings) {
+  if (link.saturated) return findings.set(key, link.peak_gb_s);
+  findings.set_lower_bound(key, link.peak_gb_s,
+                           fmt::format("the largest copy, {}, is too short to hide the latency",
+                                       format_bytes(link.times.back().x)));
+}
+
+}  // namespace warpgauge

@@ -1,0 +1,116 @@
+#include "fit/staircase.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace warpgauge {
+namespace {
+
+// The narrowest level known, the far half of a split L2, is flat for about half an octave.
+constexpr double kPlateauPriceOctaves = 0.25;
+
+// Address translation adds a few percent; the closest real levels differ by a quarter.
+constexpr double kLeastStep = 0.12;
+
+double lower_median(const std::vector<double>& sorted) { return sorted[(sorted.size() - 1) / 2]; }
+
+// The curve with straight lines between its points.
+class Polyline {
+ public:
+  Polyline(const std::vector<double>& x, const std::vector<double>& y) : x_(x), y_(y), area_{0} {
+    for (std::size_t i = 1; i < x.size(); ++i) {
+      area_.push_back(area_.back() + ((x[i] - x[i - 1]) * (y[i] + y[i - 1]) / 2));
+    }
+  }
+
+  // Because the curve rises, its median height over a stretch is its height halfway.
+  [[nodiscard]] double median_height(const Plateau& stretch) const { return halfway(stretch).y; }
+
+  // The area between the curve and that height.
+  [[nodiscard]] double deviation(const Plateau& stretch) const {
+    return area_[stretch.first] + area_[stretch.last] - (2 * halfway(stretch).area);
+  }
+
+ private:
+  struct Place {
+    double y;
+    double area;
+  };
+
+  [[nodiscard]] Place halfway(const Plateau& stretch) const {
+    const double x = (x_[stretch.first] + x_[stretch.last]) / 2;
+    const auto above = static_cast<std::size_t>(std::ranges::upper_bound(x_, x) - x_.begin());
+    const std::size_t i = std::min(above, stretch.last) - 1;
+    const double y = std::lerp(y_[i], y_[i + 1], (x - x_[i]) / (x_[i + 1] - x_[i]));
+    return {y, area_[i] + ((x - x_[i]) * (y + y_[i]) / 2)};
+  }
+
+  const std::vector<double>& x_;
+  const std::vector<double>& y_;
+  std::vector<double> area_;
+};
+
+std::vector<Plateau> join_close(const std::vector<Plateau>& plateaus, const Polyline& curve,
+                                double tolerance) {
+  // A drift is cut into plateaus twice the tolerance apart.
+  const double least_step = std::max(kLeastStep, 2.2 * tolerance);
+  std::vector<Plateau> joined;
+  for (std::size_t i = 0; i < plateaus.size(); ++i) {
+    if (i > 0 &&
+        curve.median_height(plateaus[i]) - curve.median_height(plateaus[i - 1]) < least_step) {
+      joined.back().last = plateaus[i].last;
+    } else {
+      joined.push_back(plateaus[i]);
+    }
+  }
+  return joined;
+}
+
+}  // namespace
+
+std::vector<double> rising_fit(const std::vector<double>& values) {
+  // Pool adjacent violators; each pool is kept sorted.
+  std::vector<std::vector<double>> pools;
+  for (const double value : values) {
+    std::vector<double> pool{value};
+    while (!pools.empty() && lower_median(pools.back()) > lower_median(pool)) {
+      std::vector<double> both(pool.size() + pools.back().size());
+      std::ranges::merge(pools.back(), pool, both.begin());
+      pool = std::move(both);
+      pools.pop_back();
+    }
+    pools.push_back(std::move(pool));
+  }
+  std::vector<double> fitted;
+  for (const auto& pool : pools) fitted.insert(fitted.end(), pool.size(), lower_median(pool));
+  return fitted;
+}
+
+std::vector<Plateau> find_plateaus(const std::vector<double>& octaves,
+                                   const std::vector<double>& heights, double tolerance) {
+  const Polyline curve(octaves, heights);
+  // Over the first n points: the best gain, and where the plateau that ends them starts (n if
+  // none).
+  std::vector<double> gain(octaves.size() + 1, 0);
+  std::vector<std::size_t> start(octaves.size() + 1, 0);
+  for (std::size_t n = 1; n <= octaves.size(); ++n) {
+    gain[n] = gain[n - 1];
+    start[n] = n;
+    for (std::size_t first = 0; first + 1 < n; ++first) {
+      const double with = gain[first] + (octaves[n - 1] - octaves[first]) -
+                          (curve.deviation({first, n - 1}) / tolerance) - kPlateauPriceOctaves;
+      if (with > gain[n]) {
+        gain[n] = with;
+        start[n] = first;
+      }
+    }
+  }
+  std::vector<Plateau> plateaus;
+  for (std::size_t n = octaves.size(); n > 0; n = start[n] == n ? n - 1 : start[n]) {
+    if (start[n] != n) plateaus.push_back({start[n], n - 1});
+  }
+  std::ranges::reverse(plateaus);
+  return join_close(plateaus, curve, tolerance);
+}
+
+}  // namespace warpgauge

@@ -1,0 +1,18 @@
+// One fit for each topic, in the order they run: a later one may use what an earlier one found.
+#pragma once
+
+#include "fit/evidence.hpp"
+#include "fit/findings.hpp"
+
+namespace warpgauge {
+
+void fit_latency(const Evidence& evidence, Findings& findings);
+void fit_granules(const Evidence& evidence, Findings& findings);
+void fit_bandwidth(const Evidence& evidence, Findings& findings);
+void fit_banks(const Evidence& evidence, Findings& findings);
+void fit_coalescing(const Evidence& evidence, Findings& findings);
+void fit_host_link(const Evidence& evidence, Findings& findings);
+void fit_peers(const Evidence& evidence, Findings& findings);
+void fit_launch(const Evidence& evidence, Findings& findings);
+
+}  // namespace warpgauge
