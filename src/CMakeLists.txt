@@ -7,5 +7,9 @@ target_link_libraries(warpgauge_core
   PRIVATE Eigen3::Eigen)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
-add_executable(warpgauge ${cli_sources})
-target_link_libraries(warpgauge PRIVATE warpgauge_core warpgauge_worker CLI11::CLI11)
+list(FILTER cli_sources EXCLUDE REGEX "/main.cpp$")
+add_library(warpgauge_cli STATIC ${cli_sources})
+target_link_libraries(warpgauge_cli PUBLIC warpgauge_core PRIVATE CLI11::CLI11)
+
+add_executable(warpgauge cli/main.cpp)
+target_link_libraries(warpgauge PRIVATE warpgauge_cli warpgauge_worker)

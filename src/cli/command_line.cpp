@@ -1,0 +1,218 @@
+// The flags and the help. This is the only file that includes CLI11, which is slow to compile.
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+#include "base/text.hpp"
+#include "base/units.hpp"
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+
+namespace warpgauge {
+namespace {
+
+constexpr const char* kProfileHelp = "profile.json, a run's folder or a bundled result's name";
+
+// Where the parser leaves each command's arguments.
+struct Arguments {
+  RunRequest request;
+  bool quick = false;
+  bool full = false;
+  std::string max_memory;
+  std::string input;
+  std::string output;
+  std::string word;
+  bool json = false;
+  CurveHints hints;
+};
+
+class Parser {
+ public:
+  explicit Parser(const WorkerCommand& worker)
+      : app_("Measures an NVIDIA GPU and fits the measurements into one hardware profile.",
+             "warpgauge") {
+    app_.set_version_flag("--version", "warpgauge " WARPGAUGE_VERSION);
+    app_.require_subcommand(0, 1);
+    app_.footer(
+        "Start with 'warpgauge run', or with no GPU, 'warpgauge show h200-sxm'.\n\n"
+        "Exit codes: 0 done; 1 the hardware failed; 2 wrong usage or unreadable input;\n"
+        "            3 could not measure or could not judge.");
+    add_measuring(worker);
+    add_fitting();
+    add_reading();
+  }
+
+  ExitCode run(int argc, const char* const* argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+      std::ostringstream text;
+      app_.exit(request, text);
+      print_data(text.str());
+      return ExitCode::ok;
+    } catch (const CLI::ParseError& error) {
+      throw InputError(explain(error));
+    }
+    if (app_.get_subcommands().empty()) {
+      std::cerr << app_.help();
+      return ExitCode::bad_input;
+    }
+    return actions_.at(app_.get_subcommands().front()->get_name())();
+  }
+
+ private:
+  CLI::App& add(const std::string& name, const std::string& summary,
+                const std::vector<std::string>& examples, std::function<ExitCode()> action) {
+    actions_[name] = std::move(action);
+    return *app_.add_subcommand(name, summary)
+                ->footer("Examples:\n  warpgauge " + joined(examples, "\n  warpgauge "));
+  }
+
+  static CLI::Option* add_list(CLI::App& command, const std::string& flag,
+                               std::vector<std::string>& values, const std::string& type,
+                               const std::string& help) {
+    return command.add_option(flag, values, help)
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->type_name(type);
+  }
+
+  void add_output(CLI::App& command, const std::string& type, const std::string& help,
+                  bool required = false) {
+    command.add_option("-o,--output", arguments_.output, help)
+        ->type_name(type)
+        ->required(required)
+        ->check([](const std::string& path) { return path.empty() ? "the path is empty" : ""; });
+  }
+
+  RunRequest run_request() const {
+    RunRequest request = arguments_.request;
+    if (arguments_.quick) request.probes.effort = Effort::quick;
+    if (arguments_.full) request.probes.effort = Effort::full;
+    if (!arguments_.output.empty()) request.output = arguments_.output;
+    if (app_.get_subcommand("run")->count("--max-memory") > 0) {
+      constexpr std::size_t kLeastMemory = 16 * kMiB;
+      request.max_memory = parse_size(arguments_.max_memory);
+      if (request.max_memory < kLeastMemory) {
+        throw InputError("--max-memory must be at least " + format_bytes(kLeastMemory));
+      }
+    }
+    return request;
+  }
+
+  void add_measuring(const WorkerCommand& worker) {
+    CLI::App& run = add("run", "Measure the GPUs; write samples and a profile for each",
+                        {"run", "run --device 0 --quick", "run --only 'bandwidth.*' -o /tmp/runs"},
+                        [this, worker] { return run_command(worker, run_request()); });
+    CLI::App& doctor =
+        add("doctor", "Say what this machine can measure, and why not", {"doctor"},
+            [this, worker] { return doctor_command(worker, arguments_.request.devices); });
+    for (CLI::App* command : {&run, &doctor}) {
+      add_list(*command, "--device", arguments_.request.devices, "N|UUID|PCI|all",
+               "GPUs in CUDA's order, separated by commas (default: all)");
+    }
+    auto* quick = run.add_flag("--quick", arguments_.quick, "Fewer probes and fewer points");
+    run.add_flag("--full", arguments_.full, "More points and more samples")->excludes(quick);
+    add_list(run, "--only", arguments_.request.probes.only, "GLOB",
+             "Run only these probes; see 'list'");
+    add_list(run, "--skip", arguments_.request.probes.skip, "GLOB", "Leave these probes out");
+    run.add_option("--max-memory", arguments_.max_memory, "Limit buffers on each GPU, as in 1GiB")
+        ->type_name("SIZE");
+    add_output(run, "DIR", "Write to DIR/<host>/<time>/gpu<N>/ (default: runs)");
+  }
+
+  void add_fitting() {
+    CLI::App& fit = add("fit", "Fit samples to a profile",
+                        {"fit samples.jsonl -o profile.json", "fit h100-sxm"},
+                        [this] { return fit_command(arguments_.input, arguments_.output); });
+    fit.add_option("SAMPLES", arguments_.input,
+                   "samples.jsonl, a run's folder or a bundled result's name")
+        ->required();
+    add_output(fit, "FILE", "Write here, not to standard output");
+
+    CLI::App& curve = add(
+        "fit-curve", "Find the cache levels in any tool's latency curve",
+        {"fit-curve latency.csv", "fit-curve table.txt --columns 3,5 --size-unit KiB --json"},
+        [this] { return fit_curve_command(arguments_.input, arguments_.hints, arguments_.json); });
+    curve
+        .add_option("FILE", arguments_.input,
+                    "A table of footprints and latencies; - is standard input")
+        ->required();
+    curve.add_flag("--json", arguments_.json, "Print JSON");
+    add_list(curve, "--columns", arguments_.hints.columns, "FOOTPRINT,LATENCY",
+             "The two columns, by name or by number from 1");
+    curve.add_option("--size-unit", arguments_.hints.size_unit, "The footprints' unit, as in KiB")
+        ->type_name("UNIT");
+
+    CLI::App& redact =
+        add("redact", "Copy runs with pseudonyms for hosts, UUIDs and serial numbers",
+            {"redact runs -o to-share"},
+            [this] { return redact_command(arguments_.input, arguments_.output); });
+    redact.add_option("RUN", arguments_.input, "A folder of runs, one run or one of its files")
+        ->required();
+    add_output(redact, "DIR", "Where the copy goes", true);
+  }
+
+  void add_reading() {
+    add("show", "Print a profile as a table", {"show h200-sxm", "show profile.json"},
+        [this] { return show_command(arguments_.input); })
+        .add_option("PROFILE", arguments_.input, kProfileHelp)
+        ->required();
+
+    CLI::App& get = add("get", "Print one bare value",
+                        {"get h200-sxm dram.read_gb_s", "get profile.json device.sm_count"},
+                        [this] { return get_command(arguments_.input, arguments_.word); });
+    get.add_option("PROFILE", arguments_.input, kProfileHelp)->required();
+    get.add_option("KEY", arguments_.word, "A key that 'list' prints")->required();
+
+    CLI::App& list = add("list", "List the probes, the metrics and the bundled results",
+                         {"list", "list metrics --json"},
+                         [this] { return list_command(arguments_.word, arguments_.json); });
+    list.add_option("TOPIC", arguments_.word, "One list alone")
+        ->check(CLI::IsMember({"probes", "metrics", "results"}));
+    list.add_flag("--json", arguments_.json, "Print JSON");
+  }
+
+  // Names the nearest command or flag to an unknown one.
+  std::string explain(const CLI::ParseError& error) const {
+    const CLI::App& command =
+        app_.get_subcommands().empty() ? app_ : *app_.get_subcommands().front();
+    const std::string help =
+        fmt::format("see 'warpgauge {}--help'", &command == &app_ ? "" : command.get_name() + ' ');
+    const auto unknown = command.remaining();
+    std::vector<std::string> known;
+    if (!unknown.empty() && unknown.front().starts_with("--")) {
+      for (const CLI::Option* option : command.get_options()) {
+        for (const std::string& name : option->get_lnames()) known.push_back("--" + name);
+      }
+    } else if (!unknown.empty() && &command == &app_) {
+      for (const auto& action : actions_) known.push_back(action.first);
+    }
+    if (known.empty()) return fmt::format("{}; {}", error.what(), help);
+    return fmt::format("'{}' is unknown; did you mean '{}'? Or {}", unknown.front(),
+                       nearest(unknown.front(), known), help);
+  }
+
+  CLI::App app_;
+  Arguments arguments_;
+  std::map<std::string, std::function<ExitCode()>> actions_;
+};
+
+}  // namespace
+
+int run_command_line(int argc, const char* const* argv, const WorkerCommand& worker) {
+  ExitCode code = ExitCode::inconclusive;
+  try {
+    code = Parser(worker).run(argc, argv);
+  } catch (const InputError& error) {
+    say(error.what());
+    code = ExitCode::bad_input;
+  } catch (const std::filesystem::filesystem_error& error) {
+    say(fmt::format("{}: {}", error.path1().string(), error.code().message()));
+    code = ExitCode::bad_input;
+  } catch (const std::exception& error) {
+    say(error.what());
+  }
+  return static_cast<int>(code);
+}
+
+}  // namespace warpgauge

@@ -1,0 +1,30 @@
+// Each command as a function of its arguments. They throw InputError and MeasureError.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/error.hpp"
+#include "fit/curve_file.hpp"
+#include "run/record_node.hpp"
+
+namespace warpgauge {
+
+ExitCode run_command(const WorkerCommand& worker, const RunRequest& request);
+ExitCode doctor_command(const WorkerCommand& worker, const std::vector<std::string>& devices);
+
+// An empty `output` is standard output.
+ExitCode fit_command(const std::string& samples, const std::string& output);
+ExitCode fit_curve_command(const std::string& file, const CurveHints& hints, bool as_json);
+ExitCode redact_command(const std::string& run, const std::string& output);
+
+ExitCode show_command(const std::string& profile);
+ExitCode get_command(const std::string& profile, const std::string& key);
+
+// `topic` is "probes", "metrics", "results", or empty for all.
+ExitCode list_command(const std::string& topic, bool as_json);
+
+// Parses the arguments, runs the command and reports its errors. Returns the exit code.
+int run_command_line(int argc, const char* const* argv, const WorkerCommand& worker);
+
+}  // namespace warpgauge

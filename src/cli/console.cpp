@@ -1,0 +1,52 @@
+#include "cli/console.hpp"
+
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+
+namespace warpgauge {
+namespace {
+
+bool is_terminal(int descriptor) {
+  const char* kind = std::getenv("TERM");
+  return isatty(descriptor) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
+}
+
+void print_aside(const std::string& text) { std::fputs(text.c_str(), stderr); }
+
+}  // namespace
+
+void print_data(std::string_view text) {
+  show_progress("");
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw InputError("cannot write to standard output: " + system_message());
+  }
+}
+
+void say(std::string_view text) {
+  show_progress("");
+  print_aside("warpgauge: " + printable(text) + '\n');
+}
+
+void warn(const std::vector<std::string>& warnings) {
+  for (const std::string& warning : warnings) say("warning: " + warning);
+}
+
+void show_progress(std::string_view text) {
+  static bool shown = false;
+  if ((text.empty() && !shown) || !is_terminal(STDERR_FILENO)) return;
+  print_aside("\r\x1b[K" + printable(text));
+  shown = !text.empty();
+}
+
+bool output_takes_colour() {
+  const char* refused = std::getenv("NO_COLOR");
+  return is_terminal(STDOUT_FILENO) && (refused == nullptr || *refused == '\0');
+}
+
+}  // namespace warpgauge

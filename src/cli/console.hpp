@@ -1,0 +1,22 @@
+// Data goes to standard output and all else to standard error.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace warpgauge {
+
+// Throws InputError if it cannot be written.
+void print_data(std::string_view text);
+
+// One line on standard error, safe for a terminal whatever the text holds.
+void say(std::string_view text);
+void warn(const std::vector<std::string>& warnings);
+
+// Replaces the line of progress, on a terminal alone. The next output wipes it.
+void show_progress(std::string_view text);
+
+bool output_takes_colour();
+
+}  // namespace warpgauge

@@ -1,0 +1,129 @@
+// The commands that touch a GPU: run and doctor.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "fit/fit.hpp"
+#include "profile/table.hpp"
+#include "samples/codec.hpp"
+#include "samples/probes.hpp"
+
+namespace warpgauge {
+namespace {
+
+// A bad copy outranks a figure that could not be had.
+ExitCode worse(ExitCode first, ExitCode second) {
+  return first == ExitCode::hardware_failed || second == ExitCode::ok ? first : second;
+}
+
+ExitCode outcome_of(const Recording& recording, const Profile& profile) {
+  ExitCode code = recording.complete ? ExitCode::ok : ExitCode::inconclusive;
+  for (const Gap& gap : recording.gaps) {
+    if (gap.is_error()) code = worse(code, ExitCode::inconclusive);
+    if (gap.cause == Gap::Cause::corrupted) code = ExitCode::hardware_failed;
+  }
+  for (const Metric& metric : profile.metrics) {
+    if (metric.status == Status::disturbed || metric.status == Status::invalid) {
+      say(fmt::format("{} is {}: {}", metric.key, name_of(metric.status), metric.reason));
+      code = worse(code, ExitCode::inconclusive);
+    }
+  }
+  return code;
+}
+
+ExitCode fit_and_show(const std::filesystem::path& samples) {
+  const Recording recording = read_recording(samples);
+  const std::string text = to_text(fit_profile(recording));
+  try {
+    write_atomically(samples.parent_path() / kProfileFile, text);
+  } catch (const InputError& error) {
+    throw MeasureError(fmt::format("{}; the samples are kept for 'warpgauge fit'", error.what()));
+  }
+  const Profile profile = parse_profile(text);  // rounded as it is stored
+  print_data(render_table(profile, output_takes_colour()) + '\n');
+  warn(profile.warnings);
+  const ExitCode code = outcome_of(recording, profile);
+  say("samples and profile are in " + samples.parent_path().string());
+  return code;
+}
+
+ExitCode examine_gpu(const WorkerCommand& worker, const Inventory& inventory,
+                     const std::vector<int>& devices, int device) {
+  const Json gpu = json_of(inventory.gpus[static_cast<std::size_t>(device)]);
+  std::string text = '\n' +
+                     printable(fmt::format(
+                         "GPU {}: {}, compute capability {}, {}, {}", device,
+                         text_of(member(gpu, "name")), text_of(member(gpu, "compute_capability")),
+                         text_of(member(gpu, "pci_bus_id")), text_of(member(gpu, "uuid")))) +
+                     '\n';
+
+  const Schedule schedule =
+      make_schedule({}, peers_of(inventory, devices, device), inventory.gpus.size());
+  ExitCode code = ExitCode::ok;
+  std::map<std::string, std::vector<std::string>> obstacles;
+  const Listener listener{[](const Task&) {}, [](const std::string&) {},
+                          [&](const Gap& gap) {
+                            obstacles[gap.probe].push_back(gap.reason);
+                            if (gap.is_error()) code = ExitCode::inconclusive;
+                          }};
+  std::ranges::for_each(schedule.left_out, listener.on_gap);
+  supervise(worker, {.device = device, .plan_only = true, .tasks = schedule.tasks}, listener);
+  for (const std::string& probe : probe_names()) {
+    const auto& reasons = obstacles[probe];
+    text += fmt::format("  {:<20} {}\n", probe,
+                        reasons.empty() ? "ready" : printable(joined(reasons, "; ")));
+  }
+  print_data(text);
+  return code;
+}
+
+}  // namespace
+
+ExitCode run_command(const WorkerCommand& worker, const RunRequest& request) {
+  ExitCode code = ExitCode::ok;
+  const RunProgress progress{
+      [](int device, const Task& task, std::size_t number, std::size_t total) {
+        show_progress(fmt::format("GPU {} [{}/{}] {}", device, number, total, task.name()));
+      },
+      [&](const std::filesystem::path& samples) { code = worse(code, fit_and_show(samples)); }};
+  try {
+    if (!record_node(worker, request, progress)) throw MeasureError("interrupted");
+  } catch (const MeasureError& error) {
+    say(error.what());
+    code = worse(code, ExitCode::inconclusive);
+  }
+  return code;
+}
+
+ExitCode doctor_command(const WorkerCommand& worker, const std::vector<std::string>& devices) {
+  std::ranges::for_each(devices, check_device_selector);
+  print_data("warpgauge " WARPGAUGE_VERSION "\n");
+  Inventory inventory;
+  try {
+    inventory = take_inventory(worker);
+  } catch (const MeasureError& error) {
+    print_data(
+        fmt::format("Nothing can be measured here: {}\nCommands that read files still work.\n",
+                    printable(error.what())));
+    return ExitCode::inconclusive;
+  }
+  const Json machine = json_of(inventory.machine);
+  print_data(printable(fmt::format("Driver {} for CUDA {}; built with CUDA {}",
+                                   text_of(member(machine, "driver_version"),
+                                           "of unknown version (no NVML, so no telemetry)"),
+                                   text_of(member(machine, "driver_cuda_version")),
+                                   text_of(member(machine, "toolkit_version")))) +
+             '\n');
+  const std::vector<int> selected = select_devices(inventory, devices);
+  ExitCode code = ExitCode::ok;
+  for (const int device : selected)
+    code = worse(code, examine_gpu(worker, inventory, selected, device));
+  return code;
+}
+
+}  // namespace warpgauge
