@@ -42,6 +42,7 @@ struct Candidate {
   BankLayout layout;
   Estimate cycles_per_way;
   std::size_t misfits;
+  std::size_t conflicts_explained;  // a layout wide enough to have none fits any flat curve
 };
 
 Candidate judge(const BankLayout& layout, const std::vector<Access>& accesses) {
@@ -50,11 +51,15 @@ Candidate judge(const BankLayout& layout, const std::vector<Access>& accesses) {
   for (const Access& access : accesses) {
     per_way.push_back({0, scaled(access.cycles, 1 / access.degree_in(layout))});
   }
-  const Estimate typical = estimate_of(per_way);
-  const auto misfits = std::ranges::count_if(per_way, [&](const Point& point) {
-    return std::abs(std::log(point.y.value / typical.value)) > kMisfit;
-  });
-  return {layout, typical, static_cast<std::size_t>(misfits)};
+  Candidate candidate{layout, estimate_of(per_way), 0, 0};
+  for (std::size_t i = 0; i < accesses.size(); ++i) {
+    if (std::abs(std::log(per_way[i].y.value / candidate.cycles_per_way.value)) > kMisfit) {
+      ++candidate.misfits;
+    } else if (accesses[i].degree_in(layout) >= 4) {
+      ++candidate.conflicts_explained;
+    }
+  }
+  return candidate;
 }
 
 // From narrow loads alone: wide accesses and broadcasts have rules that differ between GPUs.
@@ -72,7 +77,8 @@ std::optional<Candidate> find_layout(std::vector<Access> accesses, std::string& 
   }
   std::ranges::stable_sort(candidates, {}, &Candidate::misfits);
   why_not = "no bank layout explains the throughput at each stride";
-  if (candidates[0].misfits > accesses.size() / 6) return std::nullopt;
+  if (candidates[0].misfits > accesses.size() / 6 || candidates[0].conflicts_explained < 3)
+    return std::nullopt;
   why_not = "two bank layouts explain the throughput equally well";
   if (candidates[1].misfits < candidates[0].misfits + 3) return std::nullopt;
   return candidates[0];

@@ -59,7 +59,7 @@ void fit_break_even(const Evidence& evidence, Findings& findings) {
   const auto first_replay = at_100("first_replay");
   if (!stream || !replay || !capture || !instantiate || !first_replay) return;
   const Estimate saving = difference(*stream, *replay);
-  if (saving.value <= 0 || (saving.interval && saving.interval->low <= 0)) {
+  if (saving.value < 0.05 * stream->value) {
     return findings.undecided(key, "a replay was not clearly faster than the same launches");
   }
   const Estimate set_up = sum(sum(*capture, *instantiate), difference(*first_replay, *replay));

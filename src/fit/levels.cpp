@@ -27,13 +27,15 @@ Curve binned(Curve curve) {
   return bins;
 }
 
-// The standard deviation of log latency. The lower quartile of the differences between neighbours
-// is blind to steps and spikes, and is 0.45 of it.
+// The standard deviation of log latency. Second differences are blind to a slope, and their lower
+// quartile, which is 0.78 of it, to steps and spikes.
 double noise_of(const std::vector<double>& logs) {
-  std::vector<double> steps;
-  for (std::size_t i = 1; i < logs.size(); ++i) steps.push_back(std::abs(logs[i] - logs[i - 1]));
-  std::ranges::sort(steps);
-  return steps[steps.size() / 4] / 0.45;
+  std::vector<double> bends;
+  for (std::size_t i = 2; i < logs.size(); ++i) {
+    bends.push_back(std::abs(logs[i] - (2 * logs[i - 1]) + logs[i - 2]));
+  }
+  std::ranges::sort(bends);
+  return bends[bends.size() / 4] / 0.78;
 }
 
 struct Smoothed {
@@ -55,6 +57,17 @@ struct Smoothed {
   double tolerance;
 };
 
+bool falls(const Smoothed& curve) {
+  const auto end_points = std::max<std::ptrdiff_t>(std::ssize(curve.logs) / 10, 3);
+  return median({curve.logs.begin(), curve.logs.begin() + end_points}) >
+         median({curve.logs.end() - end_points, curve.logs.end()}) + (3 * curve.tolerance);
+}
+
+// A drift that goes on until latency has grown by two thirds.
+bool is_ramp(const Smoothed& curve, const Plateau& plateau) {
+  return curve.heights[plateau.last] - curve.heights[plateau.first] > 0.5 + (2 * curve.tolerance);
+}
+
 // Disturbance only adds time. So where several points lie far below a plateau, the plateau is the
 // disturbance; and where most lie far from it, there is none.
 bool is_noise(const Smoothed& curve, const Plateau& plateau) {
@@ -75,15 +88,26 @@ bool is_undercut(const Smoothed& curve, const Plateau& plateau) {
          curve.heights[plateau.first] - (2 * curve.tolerance);
 }
 
-Level level_of(const Smoothed& curve, const Plateau& plateau) {
-  const auto points =
-      std::span(curve.points).subspan(plateau.first, plateau.last - plateau.first + 1);
+Level level_of(std::span<const Point> points) {
   const Estimate latency = estimate_of(points);
   std::vector<double> distances;
   for (const Point& point : points) {
     distances.push_back(std::abs((point.y.value / latency.value) - 1));
   }
   return {latency, {points.begin(), points.end()}, median(distances), std::nullopt};
+}
+
+// A sweep crowds its points around the knees, so a plateau's ends, where the rises begin, are cut.
+Level level_of(const Smoothed& curve, const Plateau& plateau) {
+  auto points = std::span(curve.points).subspan(plateau.first, plateau.last - plateau.first + 1);
+  const Level whole = level_of(points);
+  const auto is_off = [&](const Point& point) {
+    return std::abs((point.y.value / whole.latency.value) - 1) >
+           std::max(0.01, 4 * whole.typical_residual);
+  };
+  while (is_off(points.front())) points = points.subspan(1);
+  while (is_off(points.back())) points = points.first(points.size() - 1);
+  return level_of(points);
 }
 
 // The interval is the two measured footprints around the knee, and more where noise blurs it.
@@ -127,7 +151,10 @@ Levels find_levels(Curve curve) {
   Curve bins = binned(std::move(curve));
   if (bins.size() < 3) return {.warnings = {"a curve needs at least three different footprints"}};
   const Smoothed smoothed(std::move(bins));
+  if (falls(smoothed))
+    return {.warnings = {"the curve falls as the footprint grows, so it is no latency"}};
   auto plateaus = find_plateaus(smoothed.octaves, smoothed.heights, smoothed.tolerance);
+  std::erase_if(plateaus, [&](const Plateau& plateau) { return is_ramp(smoothed, plateau); });
   const auto noisy = std::ranges::find_if(
       plateaus, [&](const Plateau& plateau) { return is_noise(smoothed, plateau); });
   Levels found{.noisy_tail = noisy != plateaus.end()};
