@@ -1,0 +1,73 @@
+// The recorded runs of real GPUs.
+#include "base/files.hpp"
+#include "fit/fit.hpp"
+#include "support/profiles.hpp"
+
+namespace warpgauge {
+namespace {
+
+std::filesystem::path result(const std::string& name) {
+  return std::filesystem::path(WARPGAUGE_SOURCE) / "results" / name;
+}
+
+Profile refit(const std::string& name) {
+  return fit_profile(read_recording(result(name) / kSamplesFile));
+}
+
+}  // namespace
+
+TEST_CASE("each recorded run refits to its stored profile, byte for byte") {
+  const std::string name = GENERATE("h100-sxm", "h200-sxm");
+  const bool same = to_text(refit(name)) == read_text(result(name) / kProfileFile);
+  INFO("after a change to the fit: warpgauge fit " << name << " -o results/" << name
+                                                   << "/profile.json");
+  CHECK(same);
+}
+
+TEST_CASE("the recorded runs show Hopper's memory from timing alone") {
+  const Profile profile = refit(GENERATE("h100-sxm", "h200-sxm"));
+  const auto value = [&](const char* key) { return value_of(profile, key); };
+  CHECK(profile.warnings.empty());
+  CHECK(profile.models["latency"]["levels"].size() == 4);
+  CHECK(value("shared.banks") == 32);
+  CHECK(value("shared.bank_width_bytes") == 4);
+  CHECK(value("l1.sector_bytes") == 32);
+  CHECK(value("l1.line_bytes") == 128);
+  CHECK(value("dram.fetch_bytes") == 64);
+  const double l2_bytes = profile.device["l2_bytes"];
+  CHECK(value("l2.capacity_bytes") == near(l2_bytes, 0.1));
+  CHECK(value("l2.near_capacity_bytes") == near(l2_bytes / 2, 0.1));
+  for (const Json& row : profile.models["banks"]["throughput"]) {
+    CAPTURE(compact(row));
+    CHECK(row["measured_degree"].get<double>() == near(row["model_degree"].get<double>(), 0.05));
+  }
+}
+
+TEST_CASE("the recorded runs reach the memory's limits") {
+  const Profile profile = refit(GENERATE("h100-sxm", "h200-sxm"));
+  const auto value = [&](const char* key) { return value_of(profile, key); };
+  CHECK(value("dram.read_gb_s") >= 0.95 * value("dram.pin_rate_gb_s"));
+  CHECK(value("dram.write_gb_s") >= 0.965 * value("dram.pin_rate_gb_s"));
+  CHECK(value("dram.copy_gb_s") >= 0.99 * value("dram.memcpy_gb_s"));
+  for (const char* key : {"l1.read_bytes_per_cycle", "shared.read_bytes_per_cycle"}) {
+    CHECK(value(key) >= 125);
+    CHECK(value(key) <= 128.1);
+  }
+}
+
+TEST_CASE("a recorded run cut short gives the same constants or none") {
+  const Recording whole = read_recording(result("h200-sxm") / kSamplesFile);
+  const Profile full = fit_profile(whole);
+  for (std::size_t kept = 0; kept < whole.series.size(); kept += kept < 300 ? 3 : 29) {
+    Recording cut = whole;
+    cut.series.resize(kept);
+    cut.complete = false;
+    for (const Metric& metric : fit_profile(cut).metrics) {
+      if (metric.status != Status::ok || metric.origin != "fitted" || metric.unit == "us") continue;
+      CAPTURE(kept, metric.key);
+      CHECK(metric.value.value_or(0) == near(value_of(full, metric.key), 0.25));
+    }
+  }
+}
+
+}  // namespace warpgauge

@@ -1,0 +1,89 @@
+// These run on whichever GPU is first, and show as skipped where there is none.
+#include <iostream>
+
+#include "harness/pattern.hpp"
+#include "harness/registry.hpp"
+#include "harness/sampler.hpp"
+#include "support/profiles.hpp"
+#include "support/shell.hpp"
+
+namespace warpgauge {
+namespace {
+
+// Catch2 2 cannot skip, so CTest looks for this word.
+bool lacks_gpu() {
+  int count = 0;
+  if (succeeded(cudaGetDeviceCount(&count)) && count > 0) return false;
+  std::cout << "needs-a-GPU\n";
+  return true;
+}
+
+}  // namespace
+
+TEST_CASE("GPU: the peer probes copy, verify and chase with one GPU at both ends") {
+  if (lacks_gpu()) return;
+  Gpu gpu(0, Effort::quick, 256 * kMiB);
+  std::vector<Series> taken;
+  for (const Task& task : {Task{"peer.copy", 0}, Task{"peer.latency", 0}}) {
+    run_plan(plan_task(gpu, task), task, gpu.effort,
+             {[&](const Series& series) { taken.push_back(series); },
+              [](const Gap& gap) { FAIL(gap.reason); }});
+  }
+  for (const char* by : {"engine", "kernel"}) {
+    for (const char* direction : {"read", "write", "duplex"}) {
+      CHECK(std::ranges::any_of(taken, [&](const Series& series) {
+        return includes(series.params, {{"by", by}, {"direction", direction}, {"peer", 0}});
+      }));
+    }
+  }
+  CHECK(taken.back().probe == "peer.latency");
+  CHECK(median(taken.back().samples) > 100);
+}
+
+TEST_CASE("GPU: one wrong byte in device memory fails a verification") {
+  if (lacks_gpu()) return;
+  const Gpu gpu(0, Effort::quick, 16 * kMiB);
+  fill_pattern(gpu.workspace(), 5);
+  CHECK_NOTHROW(verify_pattern(gpu.workspace(), 5, "the copy"));
+  check(cudaMemset(gpu.workspace().data + gpu.workspace().bytes - 2, 0, 2), "spoil the copy");
+  check(cudaDeviceSynchronize(), "spoil the copy");
+  CHECK_THROWS_AS(verify_pattern(gpu.workspace(), 5, "the copy"), CorruptCopy);
+}
+
+TEST_CASE("GPU: a whole run gives a profile in physical order") {
+  if (lacks_gpu()) return;
+  const Shell shell;
+  shell.must("warpgauge run --device 0 --max-memory 1GiB");
+  const Profile profile = parse_profile(shell.must("cat runs/*/*/gpu0/profile.json"));
+  const auto ascending = [&](std::initializer_list<const char*> keys) {
+    return std::ranges::is_sorted(keys, {},
+                                  [&](const char* key) { return value_of(profile, key); });
+  };
+  CHECK(ascending({"register.latency_cycles", "shared.latency_cycles", "l2.near_latency_cycles",
+                   "dram.latency_cycles"}));
+  CHECK(ascending({"host.pinned.h2d_gb_s", "dram.read_gb_s", "l2.read_gb_s"}));
+  CHECK(value_of(profile, "shared.banks") == 32);
+  CHECK(value_of(profile, "l1.sector_bytes") == 32);
+}
+
+TEST_CASE("GPU: too little memory gives no DRAM figure") {
+  if (lacks_gpu()) return;
+  const Shell shell;
+  shell.must("warpgauge run --device 0 --max-memory 16MiB");
+  const Profile profile = parse_profile(shell.must("cat runs/*/*/gpu0/profile.json"));
+  CHECK(value_of(profile, "l1.latency_cycles") > 0);
+  if (profile.device["l2_bytes"] > 4 * kMiB) {
+    CHECK_THAT(why_null(profile, "dram.read_gb_s"), has_text("footprint"));
+    CHECK_THAT(why_null(profile, "dram.latency_cycles"), has_text("4 times L2"));
+  }
+}
+
+TEST_CASE("GPU: warpgauge-bench reports a case as JSON") {
+  if (lacks_gpu()) return;
+  const Json report = parse_json(
+      Shell().must("warpgauge-bench --benchmark_filter=latency.shared --benchmark_format=json"));
+  REQUIRE(report["benchmarks"].size() == 1);
+  CHECK(report["benchmarks"][0]["cycles"] > 10);
+}
+
+}  // namespace warpgauge

@@ -1,0 +1,82 @@
+// The parts of the harness that need no GPU.
+#include <set>
+
+#include "harness/numa.hpp"
+#include "harness/pattern.hpp"
+#include "harness/registry.hpp"
+#include "harness/sampler.hpp"
+#include "harness/sweep.hpp"
+#include "memory/ring.hpp"
+#include "samples/probes.hpp"
+#include "support/catch.hpp"
+
+namespace warpgauge {
+
+TEST_CASE("every listed probe has code") {
+  for (const std::string& probe : probe_names()) CHECK(is_implemented(probe));
+}
+
+TEST_CASE("a ring visits each line once, in no simple order") {
+  const std::size_t lines = GENERATE(1, 2, 33, 1024, 5000);
+  const Ring ring = Ring::of_lines(lines * Ring::kLineBytes);
+  std::set<std::size_t> offsets;
+  std::set<std::size_t> steps;
+  for (std::uint32_t node = 0; node < ring.nodes(); ++node) {
+    offsets.insert(ring.offset_of(node));
+    steps.insert(ring.offset_of(node + 1) - ring.offset_of(node));
+  }
+  CHECK(offsets.size() == lines);
+  CHECK(*offsets.rbegin() < ring.bytes());
+  CHECK(steps.size() > lines / 4);
+}
+
+TEST_CASE("sampling warms up, and goes on until the median is stable") {
+  int calls = 0;
+  const Series steady = sample_until_stable(
+      [&] { return Reading{calls++ == 0 ? 99.0 : 10.0, 1500, 0}; }, 0.01, Effort::full);
+  CHECK(steady.samples == std::vector<double>(kMinSamples, 10));
+  CHECK(steady.sm_mhz == std::vector<double>(kMinSamples, 1500));
+  CHECK(steady.stable);
+  const Series restless = sample_until_stable(
+      [&] { return Reading{10.0 + (calls++ % 2), 1500, 0}; }, 0.01, Effort::full);
+  CHECK(restless.samples.size() > kMinSamples);
+  CHECK_FALSE(restless.stable);
+}
+
+TEST_CASE("a sweep closes in on a knee, and only there") {
+  std::vector<Outcome> outcomes;
+  for (auto sizes = geometric_sizes(4096, 1U << 24U, 2, 128); !sizes.empty();
+       sizes = sizes_at_knees(outcomes, "size", 0.02, 128)) {
+    for (const std::size_t size : sizes)
+      outcomes.push_back({{{"size", size}}, size > 300000 ? 200.0 : 30.0});
+  }
+  CHECK(outcomes.size() < 35);
+  CHECK(field<double>(outcomes.back().params, "size").value_or(0) == near(300000, 0.02));
+}
+
+TEST_CASE("a case that fails its verification yields no samples") {
+  const Trial trial{[] { return Reading{1, 1, 1}; }, {}, [] { throw CorruptCopy("spoilt"); }};
+  int emitted = 0;
+  CHECK_THROWS_AS(run_plan({{{{}, [&](const Scout&) { return trial; }}}}, {"host.pinned"},
+                           Effort::quick, {[&](const Series&) { ++emitted; }, {}}),
+                  CorruptCopy);
+  CHECK(emitted == 0);
+}
+
+TEST_CASE("one wrong bit fails a verification") {
+  std::vector<std::byte> memory(4096);
+  const Region region{memory.data(), memory.size()};
+  fill_pattern(region, 5);
+  CHECK_NOTHROW(verify_pattern(region, 5, "the copy"));
+  memory.back() ^= std::byte{1};
+  CHECK_THROWS_AS(verify_pattern(region, 5, "the copy"), CorruptCopy);
+}
+
+TEST_CASE("binding stays within the allowed CPUs") {
+  CHECK(parse_id_list("0-2,8\n") == std::vector{0, 1, 2, 8});
+  CHECK(format_id_list({0, 1, 2, 8}) == "0-2,8");
+  CHECK(choose_cpus({0, 1, 4}, {4, 5}) == std::vector{4});
+  CHECK(choose_cpus({0, 1}, {4, 5}) == std::vector{0, 1});
+}
+
+}  // namespace warpgauge

@@ -1,0 +1,84 @@
+// warpgauge with synthetic GPUs. The environment's SCRIPT is a JSON object:
+//   gpus                                  how many there are
+//   no_access                             a GPU that no other can reach
+//   hang, crash, fatal, corrupt, babble   the task at which the worker does so
+//   deadline                              seconds for each task
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <iostream>
+
+#include "cli/commands.hpp"
+#include "support/synthetic.hpp"
+
+namespace warpgauge {
+namespace {
+
+const SyntheticGpu& planted() {
+  static const SyntheticGpu gpu{.noise = 0, .spikes = 0};
+  return gpu;
+}
+
+template <class... Record>
+void send(const Record&... record) {
+  std::cout << to_line(record...) << std::flush;
+}
+
+void send_inventory(const Json& script) {
+  send("machine", Fields{{"driver_version", "1.0"}});
+  const int count = script.value("gpus", 1);
+  const int cut_off = script.value("no_access", -1);
+  for (int from = 0; from < count; ++from) {
+    send("gpu", planted().description(from));
+    for (int to = 0; to < count; ++to) {
+      // Two islands of four, with PCIe between them.
+      send("pair", Fields{{"from", from},
+                          {"to", to},
+                          {"access", from != cut_off && to != cut_off},
+                          {"nvlink", from / 4 == to / 4}});
+    }
+  }
+  send("finish", Fields{});
+}
+
+void run_job(const Job& job, const Json& script) {
+  for (const Task& task : job.tasks) {
+    send("begin", Fields{{"task", task.name()}});
+    if (!job.plan_only) {
+      for (const Series& series : planted().measure(task, job.device)) send(series);
+    }
+    const auto here = [&](const char* fault) { return member(script, fault) == task.name(); };
+    if (here("hang")) sleep(100);
+    if (here("crash")) std::raise(SIGKILL);
+    if (here("babble")) std::cout << "not a record\n";
+    if (here("fatal") || here("corrupt")) {
+      return send("fatal", Fields{{"reason", "as scripted"}, {"corrupted", here("corrupt")}});
+    }
+    send(Telemetry{task.probe, {{"power_w", 100 + job.device}, {"throttle_reasons", "power_cap"}}});
+    send("finish", Fields{});
+  }
+}
+
+}  // namespace
+}  // namespace warpgauge
+
+int main(int argc, char** argv) try {
+  using namespace warpgauge;
+  const char* text = std::getenv("SCRIPT");
+  const Json script = parse_json(text != nullptr ? text : "{}");
+  if (argc != 3 || std::string_view(argv[1]) != "worker") {
+    return run_command_line(
+        argc, argv,
+        {.argv = {"/proc/self/exe", "worker"}, .task_seconds = script.value("deadline", 60.0)});
+  }
+  if (std::string_view(argv[2]) == kInventoryRequest) {
+    send_inventory(script);
+  } else {
+    run_job(decode_job(argv[2]), script);
+  }
+  return 0;
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 99;
+}

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace warpgauge {
+
+struct ShellResult {
+  int code;
+  std::string out;
+  std::string err;
+};
+
+// A temporary folder in which to run commands, with the built programs on the path.
+class Shell {
+ public:
+  Shell();
+  Shell(const Shell&) = delete;
+  Shell& operator=(const Shell&) = delete;
+  ~Shell();
+
+  ShellResult operator()(const std::string& command) const;
+
+  // Throws unless it succeeds. Returns its output.
+  std::string must(const std::string& command) const;  // NOLINT(modernize-use-nodiscard)
+
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+
+ private:
+  std::filesystem::path folder_;
+};
+
+}  // namespace warpgauge
