@@ -84,7 +84,7 @@ class Parser {
         ->check([](const std::string& path) { return path.empty() ? "the path is empty" : ""; });
   }
 
-  RunRequest run_request() const {
+  [[nodiscard]] RunRequest run_request() const {
     RunRequest request = arguments_.request;
     if (arguments_.quick) request.probes.effort = Effort::quick;
     if (arguments_.full) request.probes.effort = Effort::full;
@@ -173,7 +173,7 @@ class Parser {
   }
 
   // Names the nearest command or flag to an unknown one.
-  std::string explain(const CLI::ParseError& error) const {
+  [[nodiscard]] std::string explain(const CLI::ParseError& error) const {
     const CLI::App& command =
         app_.get_subcommands().empty() ? app_ : *app_.get_subcommands().front();
     const std::string help =

@@ -109,7 +109,7 @@ std::optional<NumberCell> read_cell(const TextTable::Row& row, std::size_t colum
   auto cell = parse_number_cell(text);
   const bool known_unit = cell && (cell->unit.empty() || bytes_per_unit(cell->unit) > 0 ||
                                    !latency_unit_of(lowercase(cell->unit)).empty());
-  if (!known_unit || !(cell->value >= 1e-12 && cell->value <= 1e15)) {
+  if (!known_unit || std::isnan(cell->value) || cell->value < 1e-12 || cell->value > 1e15) {
     throw InputError(fmt::format("line {}: '{:.40}' is not a positive number", row.line, text));
   }
   return cell;

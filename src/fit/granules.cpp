@@ -57,12 +57,15 @@ void fit_l1_sector(const Evidence& evidence, Findings& findings) {
   findings.models["l1_sector"] = {{"points", rows_of(curve, "stride_bytes", "cycles", law)}};
 }
 
-// How many runs take latency half-way from `hit` to `miss`.
-std::optional<double> runs_held(const Curve& curve, double hit, double miss) {
+// How many runs take latency half-way from all hits to all misses, in a sweep that reaches both.
+std::optional<double> runs_held(const Curve& curve) {
+  if (curve.size() < 4) return std::nullopt;
   std::vector<double> latencies;
   for (const Point& point : curve) latencies.push_back(point.y.value);
   const auto rising = rising_fit(latencies);
-  const double half = (hit + miss) / 2;
+  const double miss = rising[rising.size() - 2];
+  if (miss < 1.5 * rising.front() || rising.back() > 1.15 * miss) return std::nullopt;
+  const double half = (rising.front() + miss) / 2;
   const auto i = static_cast<std::size_t>(std::ranges::upper_bound(rising, half) - rising.begin());
   if (i == 0 || i == rising.size() || curve[i - 1].x <= 0) return std::nullopt;
   const double share = (half - rising[i - 1]) / (rising[i] - rising[i - 1]);
@@ -71,24 +74,11 @@ std::optional<double> runs_held(const Curve& curve, double hit, double miss) {
 
 // L1 holds as many short runs as it has tags, and half as many once a run needs two.
 void fit_l1_line(const Evidence& evidence, Findings& findings) {
-  std::vector<std::pair<double, Curve>> sweeps;
-  Curve starts;
-  Curve ends;
-  for (unsigned run_bytes = 8; run_bytes <= 4096; run_bytes *= 2) {
-    const Curve sweep = evidence.curve("latency.line", {{"run_bytes", run_bytes}}, "runs");
-    if (sweep.empty()) continue;
-    sweeps.emplace_back(run_bytes, sweep);
-    starts.push_back(sweep.front());
-    ends.push_back(sweep.back());
-  }
-  if (sweeps.empty()) return;
+  if (evidence.select("latency.line").empty()) return;
   Curve held;
-  for (const auto& [run_bytes, sweep] : sweeps) {
-    // Where a miss brings in more than one load's worth, long runs end lower than short ones.
-    const double hit = estimate_of(starts).value;
-    const double miss = std::min(sweep.back().y.value, estimate_of(ends).value * 2);
-    const auto runs = miss > 1.5 * hit ? runs_held(sweep, hit, miss) : std::nullopt;
-    if (runs) held.push_back({run_bytes, {*runs}});
+  for (unsigned run_bytes = 8; run_bytes <= 4096; run_bytes *= 2) {
+    const auto runs = runs_held(evidence.curve("latency.line", {{"run_bytes", run_bytes}}, "runs"));
+    if (runs) held.push_back({static_cast<double>(run_bytes), {*runs}});
   }
   findings.models["l1_line"] = {{"points", rows_of(held, "run_bytes", "runs_held")}};
   for (const Point& point : held) {

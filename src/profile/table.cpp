@@ -48,8 +48,9 @@ std::string value_cells(const Profile& profile, const Metric& metric, double val
 Metrics rows_of(const Profile& profile) {
   Metrics rows;
   for (const Metric& metric : profile.metrics) {
-    const bool is_twin = metric.key.ends_with("_ns") &&
-                         profile.find(metric.key.substr(0, metric.key.size() - 2) + "cycles");
+    const bool is_twin =
+        metric.key.ends_with("_ns") &&
+        profile.find(metric.key.substr(0, metric.key.size() - 2) + "cycles") != nullptr;
     if (!is_twin) rows.push_back(&metric);
   }
   return rows;

@@ -70,7 +70,7 @@ std::optional<std::string> Process::read_line(double timeout_seconds) {
   return std::nullopt;
 }
 
-std::optional<int> Process::wait_for_status(double timeout_seconds) {
+std::optional<int> Process::wait_for_status(double timeout_seconds) const {
   for (const Stopwatch watch; watch.seconds() < timeout_seconds;) {
     int status = 0;
     if (waitpid(pid_, &status, WNOHANG) != 0) return status;

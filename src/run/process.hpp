@@ -29,7 +29,7 @@ class Process {
   std::string stop(double grace_seconds);
 
  private:
-  std::optional<int> wait_for_status(double timeout_seconds);
+  [[nodiscard]] std::optional<int> wait_for_status(double timeout_seconds) const;
 
   pid_t pid_ = -1;
   Descriptor output_;
