@@ -71,7 +71,7 @@ template <class T>
 class Shared {
  public:
   template <class Make>
-  T& get(Make make) const {
+  [[nodiscard]] T& get(Make make) const {
     std::optional<T>& slot = *slot_;
     return slot ? *slot : slot.emplace(make());
   }

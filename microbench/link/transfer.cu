@@ -102,7 +102,7 @@ std::vector<Case> copy_sweep(const Gpu& gpu, const Link& link, Mover mover,
   constexpr std::size_t kWord = 8;
   auto sizes = geometric_sizes(kWord, gpu.link_buffer_bytes() / 4, sizes_per_doubling, kWord);
   sizes.push_back(gpu.link_buffer_bytes());
-  std::reverse(sizes.begin(), sizes.end());
+  std::ranges::reverse(sizes);
   std::vector<Case> cases;
   for (const std::size_t bytes : sizes) {
     for (const Flow flow : {Flow::inbound, Flow::outbound}) {

@@ -2,6 +2,7 @@
 // for one line are merged on the way, and would inflate the rate. All warps run for a set time and
 // count their passes; with a set number of passes, the SMs nearest L2 would end early and sit idle.
 #include <numeric>
+#include <utility>
 
 #include "harness/launch.cuh"
 #include "harness/registry.hpp"
@@ -53,7 +54,7 @@ std::vector<StreamShape> resident_shapes(Op op, std::size_t bytes_per_sm) {
           "query occupancy");
     for (const unsigned threads_per_sm : {1024U, 2048U}) {
       shape.blocks_per_sm = threads_per_sm / shape.threads;
-      if (static_cast<int>(shape.blocks_per_sm) <= most_blocks &&
+      if (std::cmp_less_equal(shape.blocks_per_sm, most_blocks) &&
           bytes_per_sm % (shape.blocks_per_sm * shape.tile_bytes()) == 0) {
         shapes.push_back(shape);
       }

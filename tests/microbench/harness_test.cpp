@@ -55,7 +55,7 @@ TEST_CASE("a sweep closes in on a knee, and only there") {
 }
 
 TEST_CASE("a case that fails its verification yields no samples") {
-  const Trial trial{[] { return Reading{1, 1, 1}; }, {}, [] { throw CorruptCopy("spoilt"); }};
+  Trial trial{[] { return Reading{1, 1, 1}; }, {}, [] { throw CorruptCopy("spoilt"); }};
   int emitted = 0;
   CHECK_THROWS_AS(run_plan({{{{}, [&](const Scout&) { return trial; }}}}, {"host.pinned"},
                            Effort::quick, {[&](const Series&) { ++emitted; }, {}}),

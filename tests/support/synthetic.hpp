@@ -53,7 +53,7 @@ struct SyntheticGpu {
 // Collects one probe's cases, adding noise and spikes.
 class Bench {
  public:
-  Bench(const SyntheticGpu& gpu, const Task& task);
+  Bench(const SyntheticGpu& planted, const Task& measured);
 
   // A case in a sweep, which a spike may hit.
   void sweep(const Fields& params, double value);
