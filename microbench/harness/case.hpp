@@ -41,7 +41,15 @@ struct Case {
   std::function<Trial(const Scout&)> prepare;
   double tolerance = kDeviceTolerance;
   bool scarce = false;  // each sample uses something up, so a driver must take only a few
+  // If not 0, the samples are no repeats: there are this many, and each is of the next item.
+  unsigned items = 0;
 };
+
+// A case that needs no preparation.
+inline Case plain_case(Fields params, Sampler sample, double tolerance = kDeviceTolerance) {
+  return {std::move(params), [sample = std::move(sample)](const Scout&) { return Trial{sample}; },
+          tolerance};
+}
 
 struct Outcome {
   Fields params;
@@ -62,6 +70,13 @@ struct Unmeasurable : std::runtime_error {
   Gap::Cause cause;
 };
 
+// A case that only records why it is left out.
+inline Case skipped_case(Fields params, const char* reason,
+                         Gap::Cause cause = Gap::Cause::skipped) {
+  return {std::move(params), [=](const Scout&) -> Trial { throw Unmeasurable(cause, reason); }};
+}
+
+// The hardware gave wrong bytes or a wrong result.
 struct CorruptCopy : MeasureError {
   using MeasureError::MeasureError;
 };

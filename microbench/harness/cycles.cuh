@@ -89,12 +89,44 @@ __device__ LoopTiming time_rounds(Rounds rounds, Loop loop) {
   return timing;
 }
 
-// Stores each block's timing. Every thread's result is consumed, though only one is kept.
-__device__ inline void report(LoopTiming timing, std::uint64_t result, LoopTiming* timings) {
+// An iteration is `body(0)` to `body(Unroll - 1)`, with no branch between them.
+template <unsigned Unroll, class Body>
+__device__ void iterate(unsigned count, Body body) {
+#pragma unroll 1
+  for (unsigned i = 0; i < count; ++i) {
+#pragma unroll
+    for (unsigned step = 0; step < Unroll; ++step) body(step);
+  }
+}
+
+// Times the first warp's iterations.
+template <unsigned Unroll, class Body>
+__device__ LoopTiming time_warp(Rounds rounds, Body body) {
+  return time_rounds(rounds, [&](unsigned count) { iterate<Unroll>(count, body); });
+}
+
+// The same until the block's last warp has done them. The clock is read while the other warps wait
+// at a barrier: beside warps that fill every issue slot, the first may not get its turn for long.
+template <unsigned Unroll, class Body>
+__device__ LoopTiming time_block(Rounds rounds, Body body) {
+  return time_rounds(rounds, [&](unsigned count) {
+    wait_for_block();
+    iterate<Unroll>(count, body);
+    wait_for_block();
+  });
+}
+
+// Stores the block's timing. Every thread's result is consumed, though only one is kept.
+__device__ inline void report_to(LoopTiming& slot, LoopTiming timing, std::uint64_t result) {
   constexpr std::uint64_t kUnlikely = 0x9e3779b9;
   timing.result = result;
-  if (threadIdx.x == 0) timings[blockIdx.x] = timing;
-  if (result == kUnlikely) timings[blockIdx.x].result = result;
+  if (threadIdx.x == 0) slot = timing;
+  if (result == kUnlikely) slot.result = result;
+}
+
+// The same where each block has a slot.
+__device__ inline void report(LoopTiming timing, std::uint64_t result, LoopTiming* timings) {
+  report_to(timings[blockIdx.x], timing, result);
 }
 
 // Cycles for each of `operations`.
@@ -103,13 +135,18 @@ inline Reading cycles_each(const LoopTiming& timing, double operations) {
   return {cycles / operations, timing.clock.mhz(), cycles / timing.clock.mhz() * 1e-6};
 }
 
-// The median SM's bytes a cycle, after a launch of one block an SM in which each moved `bytes`.
-inline Reading bytes_per_cycle(const Gpu& gpu, double bytes) {
-  auto timings = gpu.fetch_results<LoopTiming>(gpu.sm_count);
-  const auto middle = timings.begin() + (gpu.sm_count / 2);
+// The same for the first block of the last launch.
+inline Reading cycles_each(const Gpu& gpu, double operations) {
+  return cycles_each(gpu.fetch_results<LoopTiming>().front(), operations);
+}
+
+// The median block's work a cycle, after a launch of a block an SM in which each did `work`.
+inline Reading per_cycle(const Gpu& gpu, unsigned blocks, double work) {
+  auto timings = gpu.fetch_results<LoopTiming>(blocks);
+  const auto middle = timings.begin() + (blocks / 2);
   std::nth_element(timings.begin(), middle, timings.end(),
                    [](const LoopTiming& a, const LoopTiming& b) { return a.cycles < b.cycles; });
-  Reading reading = cycles_each(*middle, bytes);
+  Reading reading = cycles_each(*middle, work);
   reading.value = 1 / reading.value;
   return reading;
 }

@@ -1,5 +1,7 @@
 #include "harness/gpu.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 
@@ -43,9 +45,13 @@ Gpu::Gpu(int device, Effort chosen_effort, std::size_t max_memory)
       sm_count(device_attribute(cudaDevAttrMultiProcessorCount, device)),
       max_threads_per_sm(device_attribute(cudaDevAttrMaxThreadsPerMultiProcessor, device)),
       l2_bytes(device_attribute(cudaDevAttrL2CacheSize, device)),
+      architecture((10 * device_attribute(cudaDevAttrComputeCapabilityMajor, device)) +
+                   device_attribute(cudaDevAttrComputeCapabilityMinor, device)),
+      memory_limit(max_memory),
       nvml(pci_bus_id),
       stream_(open_context(device)),
       second_stream_(make_stream()),
+      code_(read_loaded_code()),
       results_(Buffer::on_device(device, kResultsBytes)),
       workspace_(Buffer::on_device(device, workspace_bytes(max_memory))),
       link_buffer_bytes_(std::min(kLargestLinkBuffer, std::bit_floor(workspace().bytes))) {}
@@ -57,6 +63,20 @@ const Region& Gpu::host_buffer(HostMemory kind, std::optional<int> node) {
     return host_buffer_.emplace(Buffer::on_host(kind, link_buffer_bytes_, node)).region();
   }
   return host_buffer_->region();
+}
+
+void require_code(const Gpu& gpu, unsigned architecture, const std::string& feature) {
+  if (gpu.architecture < architecture) {
+    throw Unmeasurable(Gap::Cause::not_applicable,
+                       fmt::format("{} needs compute capability {}.{}", feature, architecture / 10,
+                                   architecture % 10));
+  }
+  if (gpu.code().architecture < architecture) {
+    throw Unmeasurable(
+        Gap::Cause::skipped,
+        fmt::format("the loaded code is for sm_{}, which lacks {}; build for this GPU",
+                    gpu.code().architecture, feature));
+  }
 }
 
 void require_beyond_l2(const Gpu& gpu, std::size_t footprint) {

@@ -9,6 +9,7 @@
 #include "base/units.hpp"
 #include "harness/buffers.hpp"
 #include "harness/handles.hpp"
+#include "harness/loaded_code.hpp"
 #include "harness/nvml.hpp"
 #include "run/job.hpp"
 
@@ -27,6 +28,8 @@ class Gpu {
   const unsigned sm_count;
   const unsigned max_threads_per_sm;
   const std::size_t l2_bytes;
+  const unsigned architecture;  // the compute capability, as 90
+  const std::size_t memory_limit;
   const NvmlDevice nvml;
 
   // Picks by --quick, the default and --full.
@@ -40,6 +43,12 @@ class Gpu {
   [[nodiscard]] cudaStream_t second_stream() const { return second_stream_.get(); }
   void synchronize() const { check(cudaStreamSynchronize(stream()), "run a kernel or a copy"); }
 
+  void clear(void* data, std::size_t bytes) const {
+    check(cudaMemsetAsync(data, 0, bytes, stream()), "clear memory");
+  }
+
+  [[nodiscard]] const LoadedCode& code() const { return code_; }
+
   // All the device memory that a probe may use. Its contents belong to the current case.
   [[nodiscard]] const Region& workspace() const { return workspace_.region(); }
 
@@ -51,25 +60,36 @@ class Gpu {
   const Region& host_buffer(HostMemory kind, std::optional<int> node = {});
 
   // Where a kernel leaves its results, and how the host waits for the first `count` of them. The
-  // timers have a slot of their own.
-  enum class Slot : unsigned { clock = 0, probe = 256 };
+  // harness has slots of its own.
+  enum class Slot : unsigned { clock = 0, claims = 128, probe = 256 };
   template <class T>
   [[nodiscard]] T* results(Slot slot = Slot::probe) const {
     return reinterpret_cast<T*>(results_.region().data + static_cast<unsigned>(slot));
   }
   template <class T>
   [[nodiscard]] std::vector<T> fetch_results(std::size_t count = 1, Slot slot = Slot::probe) const {
+    return fetch(results<T>(slot), count);
+  }
+  template <class T>
+  [[nodiscard]] std::vector<T> fetch(const T* data, std::size_t count) const {
     std::vector<T> values(count);
-    check(cudaMemcpyAsync(values.data(), results<T>(slot), count * sizeof(T),
-                          cudaMemcpyDeviceToHost, stream()),
+    check(cudaMemcpyAsync(values.data(), data, count * sizeof(T), cudaMemcpyDeviceToHost, stream()),
           "fetch results");
     synchronize();
     return values;
+  }
+  template <class T>
+  void upload(void* to, const std::vector<T>& values) const {
+    check(cudaMemcpyAsync(to, values.data(), values.size() * sizeof(T), cudaMemcpyHostToDevice,
+                          stream()),
+          "upload data");
+    synchronize();
   }
 
  private:
   Stream stream_;
   Stream second_stream_;
+  LoadedCode code_;
   Buffer results_;
   Buffer workspace_;
   std::size_t link_buffer_bytes_;
@@ -79,5 +99,8 @@ class Gpu {
 
 // Throws Unmeasurable where L2 could hold so much of the footprint that it gives no DRAM figure.
 void require_beyond_l2(const Gpu& gpu, std::size_t footprint);
+
+// Throws Unmeasurable where the GPU, or the code that was loaded, is older than `architecture`.
+void require_code(const Gpu& gpu, unsigned architecture, const std::string& feature);
 
 }  // namespace warpgauge

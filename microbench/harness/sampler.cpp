@@ -43,7 +43,9 @@ std::optional<Outcome> run_case(const Case& next, const Task& task, Effort effor
   };
   try {
     const Trial trial = next.prepare(make_scout(emit));
-    Series series = sample_until_stable(trial.sample, next.tolerance, effort);
+    Series series;
+    if (next.items == 0) series = sample_until_stable(trial.sample, next.tolerance, effort);
+    while (series.samples.size() < next.items) take_one(trial.sample, series);
     if (trial.verify) trial.verify();
     series.params = trial.shape;
     return emit(std::move(series));

@@ -2,17 +2,11 @@
 // fills every SM and touches no memory, so only the GPU's scheduling can keep them apart.
 #include "harness/launch.cuh"
 #include "harness/registry.hpp"
+#include "launch/busy_kernel.cuh"
 #include "link/transfer.hpp"
-#include "memory/access.cuh"
 
 namespace warpgauge {
 namespace {
-
-__global__ void keep_busy(float scale, unsigned iterations, unsigned* sink) {
-  auto value = static_cast<float>(threadIdx.x);
-  for (unsigned i = 0; i < iterations; ++i) value = fmaf(value, scale, 1);
-  consume(__float_as_uint(value), sink);
-}
 
 Trial prepare(Gpu& gpu, bool copy, bool compute) {
   constexpr unsigned kThreads = 256;

@@ -58,6 +58,24 @@ __device__ Words load_shared(unsigned address) {
 
 #undef WARPGAUGE_LOAD
 
+// One hop of a pointer chase.
+enum class Hop {
+  cached,  // through L1
+  past_l1,
+  uncached,   // to wherever the memory lives, if that is another processor
+  read_only,  // as a const __restrict__ load
+};
+
+template <Hop Kind>
+__device__ std::uint64_t follow(std::uint64_t node) {
+  if constexpr (Kind == Hop::cached) asm volatile("ld.global.ca.u64 %0, [%0];" : "+l"(node));
+  if constexpr (Kind == Hop::past_l1) asm volatile("ld.global.cg.u64 %0, [%0];" : "+l"(node));
+  if constexpr (Kind == Hop::uncached)
+    asm volatile("ld.volatile.global.u64 %0, [%0];" : "+l"(node));
+  if constexpr (Kind == Hop::read_only) asm volatile("ld.global.nc.u64 %0, [%0];" : "+l"(node));
+  return node;
+}
+
 __device__ inline void store_global(void* address, Words words) {
   asm volatile("st.global.v4.u32 [%0], {%1, %2, %3, %4};" ::"l"(address), "r"(words.x),
                "r"(words.y), "r"(words.z), "r"(words.w));

@@ -2,7 +2,6 @@
 // for one line are merged on the way, and would inflate the rate. All warps run for a set time and
 // count their passes; with a set number of passes, the SMs nearest L2 would end early and sit idle.
 #include <numeric>
-#include <utility>
 
 #include "harness/launch.cuh"
 #include "harness/registry.hpp"
@@ -48,13 +47,10 @@ auto kernel_for(Op op, const StreamShape& shape) {
 std::vector<StreamShape> resident_shapes(Op op, std::size_t bytes_per_sm) {
   std::vector<StreamShape> shapes;
   for (StreamShape shape : stream_shapes({256, 1024}, 0)) {
-    int most_blocks = 0;
-    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&most_blocks, kernel_for(op, shape),
-                                                        static_cast<int>(shape.threads), 0),
-          "query occupancy");
+    const unsigned most_blocks = resident_blocks(kernel_for(op, shape), shape.threads);
     for (const unsigned threads_per_sm : {1024U, 2048U}) {
       shape.blocks_per_sm = threads_per_sm / shape.threads;
-      if (std::cmp_less_equal(shape.blocks_per_sm, most_blocks) &&
+      if (shape.blocks_per_sm <= most_blocks &&
           bytes_per_sm % (shape.blocks_per_sm * shape.tile_bytes()) == 0) {
         shapes.push_back(shape);
       }

@@ -59,14 +59,10 @@ __global__ void __launch_bounds__(kMaxBlockThreads)
   const unsigned row_bytes = blockDim.x * sizeof(Words);
   unsigned offset = threadIdx.x * sizeof(Words);
   unsigned digest = 0;
-  const LoopTiming timing = time_rounds(rounds, [&](unsigned tiles) {
-#pragma unroll 1
-    for (unsigned tile = 0; tile < tiles; ++tile, offset += Unroll * row_bytes) {
-      digest += move_tile<Operation, Unroll>(
-          slice, [&](unsigned i) { return (offset + (i * row_bytes)) & (bytes - 1); });
-    }
-    __threadfence_block();
-    wait_for_block();
+  const LoopTiming timing = time_block<1>(rounds, [&](unsigned) {
+    digest += move_tile<Operation, Unroll>(
+        slice, [&](unsigned i) { return (offset + (i * row_bytes)) & (bytes - 1); });
+    offset += Unroll * row_bytes;
   });
   report(timing, digest, timings);
 }
@@ -87,7 +83,7 @@ Trial prepare(const Gpu& gpu, Op op, std::size_t footprint, const Scout& scout) 
     return [=, &gpu] {
       launch(kernel, {gpu.stream(), gpu.sm_count, shape.threads, kShared ? footprint : 0}, buffers,
              static_cast<unsigned>(buffer_bytes(op, footprint)), rounds, gpu.results<LoopTiming>());
-      return bytes_per_cycle(gpu, bytes_moved(op, timed_bytes));
+      return per_cycle(gpu, gpu.sm_count, bytes_moved(op, timed_bytes));
     };
   };
   const auto best =

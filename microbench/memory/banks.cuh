@@ -29,12 +29,10 @@ inline Plan bank_sweep(const Gpu& gpu, const std::vector<BankKernel>& kernels, u
         launch(kernel.function,
                {gpu.stream(), 1, warps * kWarpLanes, kBankPatternBytes + (4 * kWarpLanes)}, stride,
                rounds, gpu.results<LoopTiming>());
-        return cycles_each(gpu.fetch_results<LoopTiming>().front(),
-                           warps * rounds.timed * kBankAccessesPerIteration);
+        return cycles_each(gpu, warps * rounds.timed * kBankAccessesPerIteration);
       };
-      plan.cases.push_back(
-          {{{"op", kernel.op}, {"width_bytes", kernel.width_bytes}, {"stride", stride}},
-           [sample](const Scout&) { return Trial{sample}; }});
+      plan.cases.push_back(plain_case(
+          {{"op", kernel.op}, {"width_bytes", kernel.width_bytes}, {"stride", stride}}, sample));
     }
   }
   return plan;

@@ -15,18 +15,12 @@ __global__ void bank_chain(unsigned stride, Rounds rounds, LoopTiming* timings) 
   const Words data{address, stride, threadIdx.x, own_word};
   store_shared<Width>(address, data);
   store_shared<4>(own_word, data);
-  const LoopTiming timing = time_rounds(rounds, [&](unsigned count) {
-#pragma unroll 1
-    for (unsigned i = 0; i < count; ++i) {
-#pragma unroll
-      for (unsigned access = 0; access < kBankAccessesPerIteration; ++access) {
-        if constexpr (Store) {
-          store_shared<Width>(address, data);
-          address = load_shared<4>(own_word).x;
-        } else {
-          address = load_shared<Width>(address).x;
-        }
-      }
+  const LoopTiming timing = time_warp<kBankAccessesPerIteration>(rounds, [&](unsigned) {
+    if constexpr (Store) {
+      store_shared<Width>(address, data);
+      address = load_shared<4>(own_word).x;
+    } else {
+      address = load_shared<Width>(address).x;
     }
   });
   report(timing, address, timings);

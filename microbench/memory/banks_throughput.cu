@@ -14,19 +14,12 @@ __global__ void __launch_bounds__(kMaxBlockThreads)
   const unsigned address = shared_base() + (threadIdx.x % kWarpLanes * stride * Width);
   const Words data{address, stride, threadIdx.x, ~address};
   unsigned digest = 0;
-  const LoopTiming timing = time_rounds(rounds, [&](unsigned count) {
-#pragma unroll 1
-    for (unsigned i = 0; i < count; ++i) {
-#pragma unroll
-      for (unsigned access = 0; access < kBankAccessesPerIteration; ++access) {
-        if constexpr (Store) {
-          store_shared<Width>(address, data);
-        } else {
-          digest += load_shared<Width>(address).x;
-        }
-      }
+  const LoopTiming timing = time_block<kBankAccessesPerIteration>(rounds, [&](unsigned) {
+    if constexpr (Store) {
+      store_shared<Width>(address, data);
+    } else {
+      digest += load_shared<Width>(address).x;
     }
-    wait_for_block();
   });
   report(timing, digest, timings);
 }

@@ -1,20 +1,23 @@
 // Pointer chasing in global memory. A reading is cycles for each dependent load.
 #pragma once
 
-#include <vector>
-
 #include "harness/case.hpp"
 #include "harness/gpu.hpp"
+#include "harness/placement.hpp"
 #include "memory/ring.hpp"
 
 namespace warpgauge {
 
-// The hardware's numbers of the SMs that this process may use. They need not be contiguous.
-std::vector<unsigned> list_sms(const Gpu& gpu);
+// Writes the ring's pointers at the start of `memory`.
+void build_ring(const Gpu& gpu, const Region& memory, const Ring& ring);
 
-// Builds the ring in the workspace, and chases `hops` of it a sample through the caches of one SM,
-// with L1 at its largest.
-Sampler cached_chase(const Gpu& gpu, const Ring& ring, unsigned sm, unsigned hops);
+// Builds the ring in the workspace, and chases `hops` of it a sample through the caches of one SM.
+Sampler cached_chase(const Gpu& gpu, const Ring& ring, unsigned sm, unsigned hops,
+                     int carveout_percent = 0);
+
+// The same past L1, for a ring whose nodes L2 can hold.
+Sampler l2_chase(const Gpu& gpu, const Region& memory, const Ring& ring, unsigned sm,
+                 unsigned hops);
 
 // Builds a ring in another processor's memory, and chases it past every cache of this GPU.
 Sampler remote_chase(const Gpu& gpu, const Region& memory);

@@ -12,13 +12,8 @@ constexpr Rounds kRounds{2, 2, 16};
 
 __global__ void fma_chain(float scale, float offset, Rounds rounds, LoopTiming* timings) {
   float value = offset;
-  const LoopTiming timing = time_rounds(rounds, [&](unsigned count) {
-#pragma unroll 1
-    for (unsigned i = 0; i < count; ++i) {
-#pragma unroll
-      for (unsigned link = 0; link < kChain; ++link) value = fmaf(value, scale, offset);
-    }
-  });
+  const LoopTiming timing =
+      time_warp<kChain>(rounds, [&](unsigned) { value = fmaf(value, scale, offset); });
   report(timing, __float_as_uint(value), timings);
 }
 
@@ -27,9 +22,9 @@ __global__ void fma_chain(float scale, float offset, Rounds rounds, LoopTiming* 
 Plan probes::latency_register(Gpu& gpu) {
   const Sampler sample = [&gpu] {
     launch(fma_chain, {gpu.stream()}, 0.5F, 1.25F, kRounds, gpu.results<LoopTiming>());
-    return cycles_each(gpu.fetch_results<LoopTiming>().front(), kRounds.timed * kChain);
+    return cycles_each(gpu, kRounds.timed * kChain);
   };
-  return {{{{}, [sample](const Scout&) { return Trial{sample}; }}}};
+  return {{plain_case({}, sample)}};
 }
 
 }  // namespace warpgauge

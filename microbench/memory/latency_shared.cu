@@ -18,13 +18,8 @@ __global__ void chase_shared(Rounds rounds, LoopTiming* timings) {
   for (unsigned word = 0; word < kWords; ++word) {
     store_shared<4>(address + (4 * word), {address + (4 * ((word + kStep) % kWords)), 0, 0, 0});
   }
-  const LoopTiming timing = time_rounds(rounds, [&](unsigned count) {
-#pragma unroll 1
-    for (unsigned i = 0; i < count; ++i) {
-#pragma unroll
-      for (unsigned hop = 0; hop < kHops; ++hop) address = load_shared<4>(address).x;
-    }
-  });
+  const LoopTiming timing =
+      time_warp<kHops>(rounds, [&](unsigned) { address = load_shared<4>(address).x; });
   report(timing, address, timings);
 }
 
@@ -34,9 +29,9 @@ Plan probes::latency_shared(Gpu& gpu) {
   const Sampler sample = [&gpu] {
     launch(chase_shared, {gpu.stream(), 1, 1, kWords * sizeof(unsigned)}, kRounds,
            gpu.results<LoopTiming>());
-    return cycles_each(gpu.fetch_results<LoopTiming>().front(), kRounds.timed * kHops);
+    return cycles_each(gpu, kRounds.timed * kHops);
   };
-  return {{{{}, [sample](const Scout&) { return Trial{sample}; }}}};
+  return {{plain_case({}, sample)}};
 }
 
 }  // namespace warpgauge

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "harness/case.hpp"
+#include "harness/gpu.hpp"
+
+namespace warpgauge {
+
+// The hardware's numbers of the SMs that this process may use. They need not be contiguous.
+std::vector<unsigned> list_sms(const Gpu& gpu);
+
+// One case for each SM, which has "sm" among its parameters.
+std::vector<Case> case_for_each_sm(const Gpu& gpu, const std::function<Sampler(unsigned sm)>& make);
+
+}  // namespace warpgauge
