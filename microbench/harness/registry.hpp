@@ -39,6 +39,38 @@ Plan peer_latency(Gpu& gpu, int peer);
 Plan launch_cold(Gpu& gpu);
 Plan launch_stream(Gpu& gpu);
 Plan launch_graph(Gpu& gpu);
+Plan instruction_latency(Gpu& gpu);
+Plan instruction_throughput(Gpu& gpu);
+Plan instruction_surface(Gpu& gpu);
+Plan divergence_paths(Gpu& gpu);
+Plan divergence_branch(Gpu& gpu);
+Plan occupancy_bandwidth(Gpu& gpu);
+Plan occupancy_latency(Gpu& gpu);
+Plan occupancy_resident(Gpu& gpu);
+Plan occupancy_spill(Gpu& gpu);
+Plan occupancy_tail(Gpu& gpu);
+Plan sync_barrier(Gpu& gpu);
+Plan sync_fence(Gpu& gpu);
+Plan atomic_latency(Gpu& gpu);
+Plan atomic_shared(Gpu& gpu);
+Plan atomic_global(Gpu& gpu);
+Plan path_latency(Gpu& gpu);
+Plan path_bandwidth(Gpu& gpu);
+Plan async_latency(Gpu& gpu);
+Plan async_bandwidth(Gpu& gpu);
+Plan cluster_latency(Gpu& gpu);
+Plan cluster_bandwidth(Gpu& gpu);
+Plan latency_carveout(Gpu& gpu);
+Plan latency_translation(Gpu& gpu);
+Plan layout_latency(Gpu& gpu);
+Plan layout_homes(Gpu& gpu);
+Plan layout_dram(Gpu& gpu);
+Plan layout_compute(Gpu& gpu);
+Plan layout_bandwidth(Gpu& gpu);
+Plan launch_dependent(Gpu& gpu);
+Plan tensor_latency(Gpu& gpu);
+Plan tensor_burst(Gpu& gpu);
+Plan tensor_sustained(Gpu& gpu);
 
 }  // namespace probes
 }  // namespace warpgauge

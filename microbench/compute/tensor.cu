@@ -1,0 +1,206 @@
+// The tensor cores' latency, burst and sustained rate. The clock falls under this load, and further
+// on random data, so each sample takes its cycles and its clock over the same stretch. Before a
+// kernel is timed, its whole loop must give the host's result on small integers.
+#include <algorithm>
+#include <thread>
+
+#include "base/stopwatch.hpp"
+#include "compute/tensor_choice.hpp"
+#include "compute/tensor_kernel.cuh"
+#include "harness/registry.hpp"
+#include "harness/tune.hpp"
+
+namespace warpgauge {
+namespace {
+
+struct Variant {
+  TensorKernel kernel;
+  bool fastest;
+
+  [[nodiscard]] std::string name() const {
+    return std::string(kernel.shape.sparse ? "sparse " : "") + kernel.shape.format.name + ' ' +
+           kernel.instruction;
+  }
+  [[nodiscard]] Fields fields() const {
+    return {{"type", kernel.shape.format.name},
+            {"instruction", kernel.instruction},
+            {"sparse", kernel.shape.sparse},
+            {"fastest", fastest}};
+  }
+};
+
+std::vector<Variant> all_variants(const Gpu& gpu) {
+  auto kernels = mma_kernels(gpu.code().architecture);
+  if (gpu.code().wgmma) std::ranges::copy(wgmma_kernels(), std::back_inserter(kernels));
+  std::vector<Variant> variants;
+  variants.reserve(kernels.size());
+  for (const TensorKernel& kernel : kernels) {
+    variants.push_back({kernel, is_fastest(kernel.instruction, kernel.shape.format,
+                                           gpu.architecture, gpu.code())});
+  }
+  return variants;
+}
+
+// Dense, and the best instruction that there is a probe for.
+bool is_headline(const Gpu& gpu, const Variant& variant) {
+  return !variant.kernel.shape.sparse && (variant.fastest || !gpu.code().wgmma);
+}
+
+TensorMemory upload(const Gpu& gpu, const TensorProblem& problem) {
+  constexpr std::size_t kPartBytes = 256 * kKiB;
+  std::byte* base = gpu.workspace().first(3 * kPartBytes).data;
+  gpu.upload(base, problem.encoded(problem.a));
+  gpu.upload(base + kPartBytes, problem.encoded(problem.b));
+  gpu.clear(base + (2 * kPartBytes), kPartBytes);
+  return {base, base + kPartBytes, reinterpret_cast<double*>(base + (2 * kPartBytes))};
+}
+
+// Returns the data to time the kernel on.
+TensorMemory check_and_load(const Gpu& gpu, const Variant& variant, TensorKernel::Function function,
+                            TensorData data) {
+  require_code(gpu, variant.kernel.architecture, variant.name());
+  if (function == nullptr) {
+    // With wgmma the type has its figure; without, the GPU's own instruction has no probe.
+    throw Unmeasurable(gpu.code().wgmma ? Gap::Cause::not_applicable : Gap::Cause::skipped,
+                       "mma.sync only emulates FP8 on this GPU");
+  }
+  constexpr Rounds kRounds{1, 0, 1};
+  const TensorProblem problem(variant.kernel.shape, TensorData::small_integers);
+  const TensorMemory memory = upload(gpu, problem);
+  launch(function, {gpu.stream(), 1, variant.kernel.group_threads}, memory, kRounds,
+         gpu.results<LoopTiming>());
+  constexpr unsigned kPasses = kRounds.total() * kTensorUnroll / kTiles;
+  auto expected = problem.product();
+  for (double& sum : expected) sum *= kPasses;
+  if (gpu.fetch(memory.d, expected.size()) != expected) {
+    throw CorruptCopy(variant.name() + " gave another result than the host");
+  }
+  return upload(gpu, {variant.kernel.shape, data});
+}
+
+struct BlockSize {
+  unsigned threads;
+  [[nodiscard]] Fields fields() const { return {{"threads", threads}}; }
+};
+
+// Every SM at work, for a chosen time.
+class Load {
+ public:
+  Load(const Gpu& gpu, const Variant& variant, TensorData data, const Scout& scout)
+      : gpu_(gpu),
+        kernel_(variant.kernel),
+        memory_(check_and_load(gpu, variant, kernel_.overlapped, data)),
+        block_(fastest_shape(
+            scout, std::vector<BlockSize>{{256}, {kTensorThreads}},
+            [&](BlockSize block) { return [=, this] { return run(block, kTrialIterations); }; })),
+        iteration_seconds_(run(block_, kTrialIterations).seconds / kTrialIterations) {}
+
+  [[nodiscard]] Reading run_for(double seconds) const {
+    return run(block_, static_cast<unsigned>(std::clamp(seconds / iteration_seconds_, 4.0, 1e7)));
+  }
+  [[nodiscard]] Fields fields() const { return block_.fields(); }
+
+ private:
+  static constexpr unsigned kTrialIterations = 16;
+
+  [[nodiscard]] Reading run(BlockSize block, unsigned iterations) const {
+    launch(kernel_.overlapped, {gpu_.stream(), gpu_.sm_count, block.threads}, memory_,
+           {2, 2, iterations}, gpu_.results<LoopTiming>());
+    const unsigned groups = block.threads / kernel_.group_threads;
+    return per_cycle(gpu_, gpu_.sm_count,
+                     kernel_.shape.operations() * kTensorUnroll * iterations * groups);
+  }
+
+  const Gpu& gpu_;
+  TensorKernel kernel_;
+  TensorMemory memory_;
+  BlockSize block_;
+  double iteration_seconds_;
+};
+
+// A millisecond of work after a rest, so that no case inherits the power draw of the one before.
+Case burst_case(const Gpu& gpu, const Variant& variant, TensorData data) {
+  const auto prepare = [=, &gpu](const Scout& scout) {
+    const Load load(gpu, variant, data, scout);
+    return Trial{[load] {
+                   std::this_thread::sleep_for(std::chrono::milliseconds(3));
+                   return load.run_for(1e-3);
+                 },
+                 load.fields()};
+  };
+  return {merged(variant.fields(), {{"data", data == TensorData::zeros ? "zeros" : "random"}}),
+          prepare};
+}
+
+// The warm-up and six samples fill the last half second of three.
+Case sustained_case(const Gpu& gpu, const Variant& variant) {
+  const auto prepare = [=, &gpu](const Scout& scout) {
+    const Load load(gpu, variant, TensorData::random, scout);
+    const Sampler sample = [load] { return load.run_for(0.065); };
+    const Stopwatch watch;
+    while (watch.seconds() < 2.5) sample();
+    Fields state = gpu.nvml.state();
+    state.erase("sm_mhz");  // each sample has its own
+    return Trial{sample, merged(load.fields(), state)};
+  };
+  return {merged(variant.fields(), {{"data", "random"}}), prepare};
+}
+
+}  // namespace
+
+Plan probes::tensor_latency(Gpu& gpu) {
+  Plan plan;
+  for (const Variant& variant : all_variants(gpu)) {
+    const auto prepare = [=, &gpu](const Scout&) {
+      const TensorKernel& kernel = variant.kernel;
+      const TensorMemory memory =
+          check_and_load(gpu, variant, kernel.dependent, TensorData::random);
+      return Trial{[=, &gpu] {
+        constexpr Rounds kRounds{2, 2, 16};
+        launch(kernel.dependent, {gpu.stream(), 1, kernel.group_threads}, memory, kRounds,
+               gpu.results<LoopTiming>());
+        return cycles_each(gpu, kRounds.timed * kTensorUnroll);
+      }};
+    };
+    const TensorShape& shape = variant.kernel.shape;
+    plan.cases.push_back(
+        {merged(variant.fields(), {{"m", shape.m}, {"n", shape.n}, {"k", shape.k()}}), prepare});
+  }
+  if (!gpu.code().wgmma) {
+    const bool has_it = gpu.architecture == 90;
+    plan.cases.push_back(skipped_case({{"instruction", "wgmma"}},
+                                      has_it ? "the loaded code lacks wgmma; build for sm_90a"
+                                             : "wgmma is of compute capability 9.0 alone",
+                                      has_it ? Gap::Cause::skipped : Gap::Cause::not_applicable));
+  }
+  return plan;
+}
+
+Plan probes::tensor_burst(Gpu& gpu) {
+  Plan plan;
+  for (const Variant& variant : all_variants(gpu)) {
+    const bool headline = is_headline(gpu, variant);
+    for (const TensorData data : {TensorData::random, TensorData::zeros}) {
+      if (data == TensorData::zeros && !headline) continue;
+      Case next = burst_case(gpu, variant, data);
+      const bool wanted = gpu.effort != Effort::quick || (headline && data == TensorData::random);
+      plan.cases.push_back(wanted ? next : skipped_case(next.params, "left out by --quick"));
+    }
+  }
+  return plan;
+}
+
+Plan probes::tensor_sustained(Gpu& gpu) {
+  const std::string_view usual = gpu.code().architecture >= 80 ? kBf16.name : kFp16.name;
+  Plan plan;
+  for (const Variant& variant : all_variants(gpu)) {
+    if (!is_headline(gpu, variant)) continue;
+    const bool wanted = gpu.effort == Effort::full || variant.kernel.shape.format.name == usual ||
+                        variant.kernel.overlapped == nullptr;  // it then says why not
+    plan.cases.push_back(wanted ? sustained_case(gpu, variant)
+                                : skipped_case(variant.fields(), "measured only with --full"));
+  }
+  return plan;
+}
+
+}  // namespace warpgauge

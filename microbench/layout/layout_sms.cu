@@ -1,0 +1,63 @@
+// Each SM alone: its latency to L2, its FP32 rate and its read rate from L2. A figure for the whole
+// GPU is the median SM's, and would hide one that is slow.
+#include "compute/instructions.cuh"
+#include "harness/placement.cuh"
+#include "harness/registry.hpp"
+#include "memory/access.cuh"
+#include "memory/chase.hpp"
+
+namespace warpgauge {
+namespace {
+
+constexpr unsigned kLoads = 8;
+constexpr unsigned kRowBytes = kMaxBlockThreads * sizeof(Words);
+
+__global__ void __launch_bounds__(kMaxBlockThreads)
+    compute_alone(Claim claim, Operands in, Rounds rounds, LoopTiming* timing) {
+  if (!wins(claim)) return;
+  const LoopTiming taken = time_chains<Fp32Fma, 8>(in, rounds);
+  report_to(*timing, taken, taken.result);
+}
+
+__global__ void __launch_bounds__(kMaxBlockThreads)
+    read_alone(Claim claim, const Words* rows, Rounds rounds, LoopTiming* timing) {
+  if (!wins(claim)) return;
+  unsigned digest = 0;
+  const LoopTiming taken = time_block<kLoads>(rounds, [&](unsigned row) {
+    digest ^= fold(load_global<16, Cache::l2>(rows + (row * kMaxBlockThreads) + threadIdx.x));
+  });
+  report_to(*timing, taken, digest);
+}
+
+}  // namespace
+
+Plan probes::layout_latency(Gpu& gpu) {
+  // A sample is one whole lap, so that every SM is timed on the same lines.
+  constexpr unsigned kLines = 512;
+  return {case_for_each_sm(gpu, [&gpu](unsigned sm) {
+    return l2_chase(gpu, gpu.workspace(), Ring::of_lines(kLines * Ring::kLineBytes), sm, kLines);
+  })};
+}
+
+Plan probes::layout_compute(Gpu& gpu) {
+  return {case_for_each_sm(gpu, [&gpu](unsigned sm) -> Sampler {
+    return [&gpu, sm] {
+      constexpr Rounds kRounds{1, 1, 4};
+      run_on_sm(gpu, sm, compute_alone, {}, kRounds, gpu.results<LoopTiming>());
+      return per_cycle(gpu, 1, kMaxBlockThreads * kRounds.timed * Fp32Fma::kUnroll);
+    };
+  })};
+}
+
+Plan probes::layout_bandwidth(Gpu& gpu) {
+  const auto* rows = reinterpret_cast<const Words*>(gpu.workspace().first(kLoads * kRowBytes).data);
+  return {case_for_each_sm(gpu, [&gpu, rows](unsigned sm) -> Sampler {
+    return [&gpu, rows, sm] {
+      constexpr Rounds kRounds{2, 2, 32};
+      run_on_sm(gpu, sm, read_alone, rows, kRounds, gpu.results<LoopTiming>());
+      return per_cycle(gpu, 1, kRowBytes * kLoads * kRounds.timed);
+    };
+  })};
+}
+
+}  // namespace warpgauge

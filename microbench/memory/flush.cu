@@ -1,0 +1,23 @@
+#include "harness/launch.cuh"
+#include "memory/access.cuh"
+#include "memory/flush.hpp"
+#include "samples/probes.hpp"
+
+namespace warpgauge {
+namespace {
+
+__global__ void read_all(const Words* data, unsigned* sink) {
+  consume(fold(load_global<16, Cache::l2>(data + (blockIdx.x * blockDim.x) + threadIdx.x)), sink);
+}
+
+}  // namespace
+
+void flush_l2(const Gpu& gpu, const Region& memory) {
+  constexpr unsigned kThreads = 512;
+  require_beyond_l2(gpu, memory.bytes);
+  const std::size_t blocks = kDramFootprintOverL2 * gpu.l2_bytes / (kThreads * sizeof(Words));
+  launch(read_all, {gpu.stream(), static_cast<unsigned>(blocks), kThreads},
+         reinterpret_cast<const Words*>(memory.data), gpu.results<unsigned>());
+}
+
+}  // namespace warpgauge

@@ -1,0 +1,117 @@
+// Copies from global to shared memory that bypass the registers: cp.async, and TMA's bulk copy.
+// Latency is one 16-byte copy that hits L2, with its wait. The rate is from DRAM through a ring of
+// stages, and what each block's last stage holds is verified.
+#include "harness/cycles.cuh"
+#include "harness/launch.cuh"
+#include "harness/registry.hpp"
+#include "harness/timers.hpp"
+#include "harness/tune.hpp"
+#include "memory/async_copiers.cuh"
+#include "memory/stream.cuh"
+
+namespace warpgauge {
+namespace {
+
+constexpr unsigned kThreads = 128;
+constexpr unsigned kLatencyLines = 64;
+
+template <class Copier>
+__global__ void copy_and_wait(const Words* source, Rounds rounds, LoopTiming* timings) {
+  if constexpr (kCompiledCode.architecture >= Copier::kArchitecture) {
+    Copier::begin();
+    unsigned lap = 0;
+    const LoopTiming timing = time_warp<1>(rounds, [&](unsigned) {
+      Copier::start(0, source + (lap % kLatencyLines * kWarpLanes), 1);
+      Copier::template wait<0>(0, lap++);
+    });
+    report(timing, 0, timings);
+  }
+}
+
+template <class Copier>
+__global__ void __launch_bounds__(kThreads)
+    stream_in(StreamBuffers buffers, unsigned tiles_each, unsigned* mismatches) {
+  if constexpr (kCompiledCode.architecture >= Copier::kArchitecture) {
+    const auto first_word = [](unsigned tile) {
+      return ((tile * gridDim.x) + blockIdx.x) * kStageWords;
+    };
+    Copier::begin();
+    for (unsigned tile = 0; tile < tiles_each; ++tile) {
+      if (tile >= kStages) Copier::template wait<kStages - 1>(tile % kStages, (tile / kStages) - 1);
+      Copier::start(tile % kStages, buffers.source + first_word(tile), kStageWords);
+    }
+    for (unsigned tile = tiles_each - kStages; tile < tiles_each; ++tile) {
+      Copier::template wait<0>(tile % kStages, tile / kStages);
+    }
+    __syncthreads();
+    const unsigned last = tiles_each - 1;
+    for (unsigned i = threadIdx.x; i < kStageWords; i += blockDim.x) {
+      const Words held =
+          load_shared<16>(shared_base() + (last % kStages * kStageBytes) + (i * sizeof(Words)));
+      if (fold(held) != fold(pattern_element(buffers.seed, first_word(last) + i)))
+        atomicAdd(mismatches, 1);
+    }
+  }
+}
+
+template <class Copier>
+Case latency_case(const Gpu& gpu) {
+  const auto prepare = [&gpu](const Scout&) {
+    require_code(gpu, Copier::kArchitecture, Copier::kName);
+    return Trial{[&gpu] {
+      constexpr Rounds kRounds{kLatencyLines, 4, 4 * kLatencyLines};
+      launch(copy_and_wait<Copier>, {gpu.stream(), 1, 1, kSharedBytes},
+             reinterpret_cast<const Words*>(gpu.workspace().data), kRounds,
+             gpu.results<LoopTiming>());
+      return cycles_each(gpu, kRounds.timed);
+    }};
+  };
+  return {{{"path", Copier::kName}}, prepare, 2 * kDeviceTolerance};
+}
+
+struct Residency {
+  unsigned blocks_per_sm;
+  [[nodiscard]] Fields fields() const { return {{"blocks_per_sm", blocks_per_sm}}; }
+};
+
+template <class Copier>
+Trial prepare_rate(const Gpu& gpu, const Scout& scout) {
+  require_code(gpu, Copier::kArchitecture, Copier::kName);
+  const std::size_t footprint = std::min(2 * kGiB, gpu.workspace().bytes) / kMiB * kMiB;
+  require_beyond_l2(gpu, footprint);
+  const auto buffers = StreamBuffers::prepare(gpu, Op::read, footprint);
+  gpu.clear(gpu.results<unsigned>(), sizeof(unsigned));
+  const auto sampler_of = [&](Residency residency) {
+    const unsigned blocks = gpu.sm_count * residency.blocks_per_sm;
+    const auto tiles_each = static_cast<unsigned>(footprint / kStageBytes / blocks);
+    if (tiles_each < kStages)
+      throw Unmeasurable(Gap::Cause::skipped, "too little memory to fill the stages");
+    const Work work = [=, &gpu](cudaStream_t on) {
+      launch(stream_in<Copier>, {on, blocks, kThreads, kSharedBytes}, buffers, tiles_each,
+             gpu.results<unsigned>());
+    };
+    return as_rate(steady_state_timer(gpu, work), 1.0 * kStageBytes * blocks * tiles_each);
+  };
+  const Residency best =
+      fastest_shape(scout, std::vector<Residency>{{1}, {2}, {3}, {4}}, sampler_of);
+  return {sampler_of(best), best.fields(), [&gpu] {
+            if (gpu.fetch_results<unsigned>().front() == 0) return;
+            throw CorruptCopy(std::string(Copier::kName) + " left wrong bytes in shared memory");
+          }};
+}
+
+template <class Copier>
+Case rate_case(const Gpu& gpu) {
+  return {{{"path", Copier::kName}},
+          [&gpu](const Scout& scout) { return prepare_rate<Copier>(gpu, scout); }};
+}
+
+}  // namespace
+
+Plan probes::async_latency(Gpu& gpu) {
+  return {{latency_case<CpAsync>(gpu), latency_case<Tma>(gpu)}};
+}
+
+Plan probes::async_bandwidth(Gpu& gpu) { return {{rate_case<CpAsync>(gpu), rate_case<Tma>(gpu)}}; }
+
+}  // namespace warpgauge

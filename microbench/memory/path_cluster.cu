@@ -1,0 +1,81 @@
+// Distributed shared memory: each block of a pair reads the other's. A block takes over half of an
+// SM's shared memory, so that the two cannot land on one SM. Each word holds its own address as the
+// reader sees it, which both makes the chase and proves whose memory was read.
+#include "harness/cycles.cuh"
+#include "harness/registry.hpp"
+#include "memory/access.cuh"
+#include "sync/cluster.cuh"
+
+namespace warpgauge {
+namespace {
+
+constexpr unsigned kLoads = 8;
+constexpr unsigned kWindowBytes = kMaxBlockThreads * sizeof(Words);
+constexpr Rounds kRounds{2, 2, 32};
+
+template <bool Dependent>
+__global__ void __launch_bounds__(kMaxBlockThreads)
+    read_partner(Rounds rounds, LoopTiming* timings) {
+#if __CUDA_ARCH__ >= 900
+  const auto in_block = [](unsigned rank) {
+    unsigned address = shared_base() + (threadIdx.x * sizeof(Words));
+    asm volatile("mapa.shared::cluster.u32 %0, %0, %1;" : "+r"(address) : "r"(rank));
+    return address;
+  };
+  store_shared<16>(shared_base() + (threadIdx.x * sizeof(Words)),
+                   {in_block(blockIdx.x % 2), 0, 0, 0});
+  sync_cluster();
+  const unsigned partner = in_block(1 - (blockIdx.x % 2));
+  unsigned address = partner;
+  unsigned wrong = 0;
+  const LoopTiming timing = time_block<kLoads>(rounds, [&](unsigned) {
+    if constexpr (Dependent) {
+      asm volatile("ld.volatile.shared::cluster.u32 %0, [%0];" : "+r"(address));
+    } else {
+      Words words;
+      asm volatile("ld.volatile.shared::cluster.v4.u32 {%0, %1, %2, %3}, [%4];"
+                   : "=r"(words.x), "=r"(words.y), "=r"(words.z), "=r"(words.w)
+                   : "r"(partner));
+      wrong |= fold(words) ^ partner;
+    }
+  });
+  const int mistaken = __syncthreads_count(wrong != 0 || address != partner ? 1 : 0);
+  sync_cluster();  // a block's memory must outlive its partner's reads
+  report(timing, mistaken, timings);
+#endif
+}
+
+template <bool Dependent>
+void run_pairs(const Gpu& gpu, unsigned blocks, unsigned threads) {
+  const auto most = static_cast<std::size_t>(
+      device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, gpu.index));
+  const std::size_t shared_bytes = std::max<std::size_t>(kWindowBytes, most * 3 / 4);
+  allow_shared(read_partner<Dependent>, shared_bytes);
+  launch(read_partner<Dependent>, {gpu.stream(), blocks, threads, shared_bytes}, in_clusters_of(2),
+         kRounds, gpu.results<LoopTiming>());
+  for (const LoopTiming& timing : gpu.fetch_results<LoopTiming>(blocks)) {
+    if (timing.result != 0) throw CorruptCopy("distributed shared memory gave wrong bytes");
+  }
+}
+
+}  // namespace
+
+Plan probes::cluster_latency(Gpu& gpu) {
+  require_clusters(gpu);
+  return {{plain_case({}, [&gpu] {
+    run_pairs<true>(gpu, 2, 1);
+    return cycles_each(gpu, kRounds.timed * kLoads);
+  })}};
+}
+
+Plan probes::cluster_bandwidth(Gpu& gpu) {
+  require_clusters(gpu);
+  const Sampler sample = [&gpu] {
+    const unsigned blocks = std::max(2U, gpu.sm_count / 2 * 2);
+    run_pairs<false>(gpu, blocks, kMaxBlockThreads);
+    return per_cycle(gpu, blocks, kWindowBytes * kLoads * kRounds.timed);
+  };
+  return {{plain_case({}, sample, 2 * kDeviceTolerance)}};
+}
+
+}  // namespace warpgauge

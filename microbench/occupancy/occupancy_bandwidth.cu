@@ -1,0 +1,64 @@
+// DRAM's read rate against the warps resident on an SM and the bytes that each thread has in
+// flight. The grid is persistent, so that the number of warps is exactly the one asked for.
+#include "harness/launch.cuh"
+#include "harness/registry.hpp"
+#include "harness/timers.hpp"
+#include "memory/stream.cuh"
+
+namespace warpgauge {
+namespace {
+
+// The next tile's place depends on this tile's data, so that no more than one is in flight.
+template <unsigned Unroll>
+__global__ void __launch_bounds__(kMaxBlockThreads)
+    read_tiles(StreamBuffers buffers, unsigned tiles_each, unsigned zero, unsigned* sink) {
+  unsigned tile = blockIdx.x;
+#pragma unroll 1
+  for (unsigned done = 0; done < tiles_each; ++done) {
+    tile += gridDim.x + (move_global_tile<Op::read, Unroll>(buffers, tile) & zero);
+  }
+  consume(tile, sink);
+}
+
+Trial prepare(const Gpu& gpu, std::size_t footprint, const StreamShape& shape) {
+  const auto kernel = pick_kernel(Op::read, shape.unroll, [](auto, auto unroll) {
+    return &read_tiles<decltype(unroll)::value>;
+  });
+  prefer_l1(kernel);
+  if (resident_blocks(kernel, shape.threads) < shape.blocks_per_sm) {
+    throw Unmeasurable(Gap::Cause::not_applicable,
+                       "an SM cannot hold that many warps of this kernel");
+  }
+  const auto buffers = StreamBuffers::prepare(gpu, Op::read, footprint);
+  const unsigned blocks = gpu.sm_count * shape.blocks_per_sm;
+  const std::size_t round_bytes = blocks * shape.tile_bytes();
+  const auto tiles_each = static_cast<unsigned>(footprint / round_bytes);
+  const Work work = [=, &gpu](cudaStream_t on) {
+    launch(kernel, {on, blocks, shape.threads}, buffers, tiles_each, 0, gpu.results<unsigned>());
+  };
+  return {as_rate(steady_state_timer(gpu, work), static_cast<double>(round_bytes * tiles_each))};
+}
+
+}  // namespace
+
+Plan probes::occupancy_bandwidth(Gpu& gpu) {
+  require_beyond_l2(gpu, gpu.workspace().bytes);
+  Plan plan;
+  for (const unsigned unroll : {1U, 2U, 4U}) {
+    for (const unsigned warps : {1U, 2U, 4U, 8U, 12U, 16U, 24U, 32U, 48U, 64U}) {
+      if (warps * kWarpLanes > gpu.max_threads_per_sm) continue;
+      const unsigned blocks = warps > 32 ? 2 : 1;
+      const StreamShape shape{warps / blocks * kWarpLanes, unroll, blocks};
+      // Few warps are slow, and need less to outlast the launch.
+      const std::size_t wanted = (warps * unroll < 8 ? 4 : 16) * gpu.l2_bytes;
+      const std::size_t footprint = std::min(wanted, gpu.workspace().bytes) / kMiB * kMiB;
+      plan.cases.push_back({{{"warps", warps},
+                             {"bytes_per_thread", unroll * sizeof(Words)},
+                             {"bytes_in_flight", blocks * shape.tile_bytes()}},
+                            [=, &gpu](const Scout&) { return prepare(gpu, footprint, shape); }});
+    }
+  }
+  return plan;
+}
+
+}  // namespace warpgauge

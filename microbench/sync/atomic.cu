@@ -1,0 +1,114 @@
+// 32-bit atomic adds, from a word for each lane to one word for all. Addresses and addends differ
+// by lane as far as the compiler knows, or it would add up a warp's share first and issue one
+// atomic. The counters must hold every add that was credited.
+#include <memory>
+#include <numeric>
+
+#include "harness/cycles.cuh"
+#include "harness/launch.cuh"
+#include "harness/registry.hpp"
+#include "harness/timers.hpp"
+#include "memory/access.cuh"
+
+namespace warpgauge {
+namespace {
+
+constexpr unsigned kAdds = 16;
+
+__device__ unsigned add_shared(unsigned address, unsigned addend) {
+  unsigned old = 0;
+  asm volatile("atom.shared.add.u32 %0, [%1], %2;"
+               : "=r"(old)
+               : "r"(address), "r"(addend)
+               : "memory");
+  return old;
+}
+
+// The word holds its own address, and has zero added to it.
+__global__ void chain_shared(unsigned zero, Rounds rounds, LoopTiming* timings) {
+  unsigned address = shared_base() + (4 * threadIdx.x);
+  store_shared<4>(address, {address, 0, 0, 0});
+  const LoopTiming timing =
+      time_warp<kAdds>(rounds, [&](unsigned) { address = add_shared(address, zero); });
+  report(timing, address, timings);
+}
+
+__global__ void __launch_bounds__(kMaxBlockThreads)
+    flood_shared(unsigned lanes_per_word, unsigned zero, Rounds rounds, LoopTiming* timings) {
+  store_shared<4>(shared_base() + (4 * threadIdx.x), {});
+  __syncthreads();
+  const unsigned address = shared_base() + (4 * (threadIdx.x / lanes_per_word));
+  const unsigned one = 1 + (threadIdx.x & zero);
+  const LoopTiming timing = time_block<kAdds>(rounds, [&](unsigned) { add_shared(address, one); });
+  report(timing, load_shared<4>(address).x, timings);
+}
+
+__global__ void flood_global(unsigned* counters, unsigned words, unsigned zero,
+                             unsigned iterations) {
+  unsigned* counter = counters + (((blockIdx.x * blockDim.x) + threadIdx.x) % words);
+  const unsigned one = 1 + (threadIdx.x & zero);
+  iterate<kAdds>(iterations, [&](unsigned) { atomicAdd(counter, one); });
+}
+
+Trial prepare_global(const Gpu& gpu, unsigned blocks, unsigned threads, unsigned words) {
+  auto* counters =
+      reinterpret_cast<unsigned*>(gpu.workspace().first(words * sizeof(unsigned)).data);
+  gpu.clear(counters, words * sizeof(unsigned));
+  // Contended adds are slower by three orders of magnitude.
+  const unsigned iterations = std::clamp(words / 256, 1U, 64U);
+  const std::uint64_t adds = std::uint64_t{blocks} * threads * iterations * kAdds;
+  const auto issued = std::make_shared<std::uint64_t>(0);
+  const Work work = [=](cudaStream_t on) {
+    launch(flood_global, {on, blocks, threads}, counters, words, 0, iterations);
+    *issued += adds;
+  };
+  const auto verify = [=, &gpu] {
+    const auto sums = gpu.fetch(counters, words);
+    if (std::accumulate(sums.begin(), sums.end(), 0U) != static_cast<unsigned>(*issued)) {
+      throw CorruptCopy("global atomics lost an add");
+    }
+  };
+  return {as_rate(steady_state_timer(gpu, work), static_cast<double>(adds)), {}, verify};
+}
+
+}  // namespace
+
+Plan probes::atomic_latency(Gpu& gpu) {
+  return {{plain_case({{"space", "shared"}}, [&gpu] {
+    constexpr Rounds kRounds{2, 2, 16};
+    launch(chain_shared, {gpu.stream(), 1, 1, sizeof(unsigned)}, 0, kRounds,
+           gpu.results<LoopTiming>());
+    return cycles_each(gpu, kRounds.timed * kAdds);
+  })}};
+}
+
+Plan probes::atomic_shared(Gpu& gpu) {
+  Plan plan;
+  for (unsigned lanes = 1; lanes <= kMaxBlockThreads; lanes *= 2) {
+    plan.cases.push_back(plain_case({{"threads_per_word", lanes}}, [=, &gpu] {
+      constexpr Rounds kRounds{1, 1, 8};
+      launch(flood_shared, {gpu.stream(), 1, kMaxBlockThreads, kMaxBlockThreads * sizeof(unsigned)},
+             lanes, 0, kRounds, gpu.results<LoopTiming>());
+      if (gpu.fetch_results<LoopTiming>().front().result != lanes * kRounds.total() * kAdds) {
+        throw CorruptCopy("shared atomics lost an add");
+      }
+      return per_cycle(gpu, 1, kMaxBlockThreads * kRounds.timed * kAdds);
+    }));
+  }
+  return plan;
+}
+
+Plan probes::atomic_global(Gpu& gpu) {
+  constexpr unsigned kThreads = 512;
+  const unsigned all = gpu.sm_count * kThreads;
+  Plan plan;
+  for (unsigned words = 1;; words = std::min(4 * words, all)) {
+    plan.cases.push_back(
+        {{{"words", words}, {"threads", all}},
+         [=, &gpu](const Scout&) { return prepare_global(gpu, gpu.sm_count, kThreads, words); },
+         2 * kDeviceTolerance});
+    if (words == all) return plan;
+  }
+}
+
+}  // namespace warpgauge

@@ -1,0 +1,77 @@
+// Barriers back to back, at each scope. In a warp that ptxas knows to be converged, as here, a warp
+// barrier is a no-op that only takes its issue slot.
+#include <cooperative_groups.h>
+
+#include "harness/cycles.cuh"
+#include "harness/describe.hpp"
+#include "harness/registry.hpp"
+#include "sync/cluster.cuh"
+
+namespace warpgauge {
+namespace {
+
+enum class Scope { warp, block, cluster, cluster_relaxed, grid };
+
+constexpr unsigned kBarriers = 16;
+
+template <Scope Among>
+__global__ void __launch_bounds__(kMaxBlockThreads) meet(Rounds rounds, LoopTiming* timings) {
+  const LoopTiming timing = time_warp<kBarriers>(rounds, [&](unsigned) {
+    if constexpr (Among == Scope::warp) __syncwarp();
+    if constexpr (Among == Scope::block) __syncthreads();
+    if constexpr (Among == Scope::cluster) sync_cluster();
+    if constexpr (Among == Scope::cluster_relaxed) sync_cluster_relaxed();
+    if constexpr (Among == Scope::grid) cooperative_groups::this_grid().sync();
+  });
+  report(timing, 0, timings);
+}
+
+cudaLaunchAttribute cooperative() {
+  cudaLaunchAttribute attribute{};
+  attribute.id = cudaLaunchAttributeCooperative;
+  attribute.val.cooperative = 1;
+  return attribute;
+}
+
+template <Scope Among>
+Case barrier_case(const Gpu& gpu, const char* scope, unsigned blocks, unsigned threads) {
+  const Sampler sample = [=, &gpu] {
+    constexpr Rounds kRounds{2, 1, 8};
+    const LaunchOn on{gpu.stream(), blocks, threads};
+    if constexpr (Among >= Scope::cluster) {
+      launch(meet<Among>, on, Among == Scope::grid ? cooperative() : in_clusters_of(blocks),
+             kRounds, gpu.results<LoopTiming>());
+    } else {
+      launch(meet<Among>, on, kRounds, gpu.results<LoopTiming>());
+    }
+    return cycles_each(gpu, kRounds.timed * kBarriers);
+  };
+  const auto prepare = [=, &gpu](const Scout&) {
+    if (Among == Scope::cluster || Among == Scope::cluster_relaxed) require_clusters(gpu);
+    if (Among == Scope::grid && device_attribute(cudaDevAttrCooperativeLaunch, gpu.index) == 0) {
+      throw Unmeasurable(Gap::Cause::not_applicable, "this GPU takes no cooperative launch");
+    }
+    return Trial{sample};
+  };
+  return {
+      {{"scope", scope}, {"blocks", blocks}, {"threads", threads}}, prepare, 2 * kDeviceTolerance};
+}
+
+}  // namespace
+
+Plan probes::sync_barrier(Gpu& gpu) {
+  Plan plan{{barrier_case<Scope::warp>(gpu, "warp", 1, kWarpLanes)}};
+  for (unsigned threads = kWarpLanes; threads <= kMaxBlockThreads; threads *= 2) {
+    plan.cases.push_back(barrier_case<Scope::block>(gpu, "block", 1, threads));
+  }
+  for (const unsigned blocks : {2U, 4U, 8U}) {
+    plan.cases.push_back(barrier_case<Scope::cluster>(gpu, "cluster", blocks, 256));
+    plan.cases.push_back(barrier_case<Scope::cluster_relaxed>(gpu, "cluster_relaxed", blocks, 256));
+  }
+  for (const unsigned blocks : {1U, (gpu.sm_count + 3) / 4, gpu.sm_count}) {
+    plan.cases.push_back(barrier_case<Scope::grid>(gpu, "grid", blocks, 256));
+  }
+  return plan;
+}
+
+}  // namespace warpgauge

@@ -1,0 +1,43 @@
+// A store to global memory and a fence, over and over. A fence with no store to wait for would be
+// cheaper than any that a program needs.
+#include "harness/cycles.cuh"
+#include "harness/launch.cuh"
+#include "harness/registry.hpp"
+
+namespace warpgauge {
+namespace {
+
+enum class Scope { block, device, system };
+
+constexpr unsigned kFences = 8;
+
+template <Scope Among>
+__global__ void publish(unsigned* word, Rounds rounds, LoopTiming* timings) {
+  const LoopTiming timing = time_warp<kFences>(rounds, [&](unsigned step) {
+    *word = step;
+    if constexpr (Among == Scope::block) __threadfence_block();
+    if constexpr (Among == Scope::device) __threadfence();
+    if constexpr (Among == Scope::system) __threadfence_system();
+  });
+  report(timing, 0, timings);
+}
+
+template <Scope Among>
+Case fence_case(const Gpu& gpu, const char* scope) {
+  const Sampler sample = [&gpu] {
+    constexpr Rounds kRounds{2, 1, 8};
+    launch(publish<Among>, {gpu.stream()}, reinterpret_cast<unsigned*>(gpu.workspace().data),
+           kRounds, gpu.results<LoopTiming>());
+    return cycles_each(gpu, kRounds.timed * kFences);
+  };
+  return plain_case({{"scope", scope}}, sample, 4 * kDeviceTolerance);
+}
+
+}  // namespace
+
+Plan probes::sync_fence(Gpu& gpu) {
+  return {{fence_case<Scope::block>(gpu, "block"), fence_case<Scope::device>(gpu, "device"),
+           fence_case<Scope::system>(gpu, "system")}};
+}
+
+}  // namespace warpgauge
