@@ -30,8 +30,8 @@ void hold_to_pin_rate(const Evidence& evidence, Findings& findings) {
   }
   const double pin_rate = 2 * *mhz * *bits / 8 / 1e3;
   findings.set("dram.pin_rate_gb_s", pin_rate);
-  for (const char* key :
-       {"dram.read_gb_s", "dram.write_gb_s", "dram.copy_gb_s", "dram.memcpy_gb_s"}) {
+  for (const char* key : {"dram.read_gb_s", "dram.write_gb_s", "dram.copy_gb_s", "dram.memcpy_gb_s",
+                          "cp_async.dram_gb_s", "tma.dram_gb_s"}) {
     if (const auto rate = findings.get(key); rate && rate->value > pin_rate) {
       findings.withhold(
           key, {Status::invalid, fmt::format("above the pin rate of {:.0f} GB/s", pin_rate)},
@@ -48,6 +48,8 @@ void fit_bandwidth(const Evidence& evidence, Findings& findings) {
   fit_level(evidence, "l2", "gb_s", findings);
   fit_level(evidence, "dram", "gb_s", findings);
   findings.set("dram.memcpy_gb_s", evidence.one("bandwidth.dram", {{"op", "memcpy"}}));
+  for (const std::string path : {"cp_async", "tma"})
+    findings.take(path + ".dram_gb_s", "async.bandwidth", {{"path", path}});
   hold_to_pin_rate(evidence, findings);
 }
 

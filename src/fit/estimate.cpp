@@ -35,6 +35,11 @@ Estimate estimate_of(std::span<const Point> points) {
   return {middle, median_interval(values), points[index_nearest(values, middle)].y.sm_mhz};
 }
 
+std::optional<Estimate> clock_of(const Series& series) {
+  if (series.sm_mhz.empty() || median(series.sm_mhz) <= 0) return std::nullopt;
+  return estimate_of(Series{.samples = series.sm_mhz});
+}
+
 std::optional<Estimate> value_at(const Curve& curve, double x) {
   const auto found = std::ranges::lower_bound(curve, x, {}, &Point::x);
   return found != curve.end() && found->x == x ? std::optional(found->y) : std::nullopt;

@@ -32,6 +32,9 @@ Estimate estimate_of(const Series& series);
 // The median of the points' values, likewise. `points` is not empty.
 Estimate estimate_of(std::span<const Point> points);
 
+// The median of its clocks; nothing without any.
+std::optional<Estimate> clock_of(const Series& series);
+
 std::optional<Estimate> value_at(const Curve& curve, double x);
 
 // `factor` is positive. Results keep the clock of the first operand.

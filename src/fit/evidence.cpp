@@ -8,6 +8,8 @@
 namespace warpgauge {
 namespace {
 
+constexpr double kLargestParameter = 1e18;
+
 Status status_of(const Gap& gap) {
   if (gap.is_error()) return Status::failed;
   return gap.cause == Gap::Cause::skipped ? Status::skipped : Status::not_applicable;
@@ -66,7 +68,6 @@ std::optional<Estimate> Evidence::one(std::string_view probe, const Fields& want
 }
 
 Curve Evidence::curve(std::string_view probe, const Fields& wanted, const std::string& x) const {
-  constexpr double kLargestParameter = 1e18;
   std::map<double, const Series*> by_x;
   for (const Series* series : select(probe, wanted)) {
     const auto at = field<double>(series->params, x);
@@ -95,15 +96,24 @@ std::vector<PeerLink> Evidence::peers() const {
   return links;
 }
 
-Absence Evidence::absence(std::string_view probe, const Fields& wanted) const {
+bool Evidence::finished(std::string_view probe) const {
+  return recording_.complete || std::ranges::find(recording_.telemetry, probe, &Telemetry::probe) !=
+                                    recording_.telemetry.end();
+}
+
+Absence Evidence::absence(std::string_view probe, const Fields& wanted,
+                          const Fields& preferred) const {
   const ProbeRecords& records = records_of(probe);
+  const auto rank = [&](const Hole* hole) {
+    return std::pair(hole->why.status == Status::failed, includes(hole->params, preferred));
+  };
   const Hole* chosen = nullptr;
   for (const Hole& hole : records.holes) {
-    if (!compatible(hole.params, wanted)) continue;
-    if (chosen == nullptr || hole.why.status == Status::failed) chosen = &hole;
+    if (compatible(hole.params, wanted) && (chosen == nullptr || rank(&hole) > rank(chosen)))
+      chosen = &hole;
   }
   if (chosen != nullptr) return chosen->why;
-  if (!recording_.complete) {
+  if (!finished(probe)) {
     return {Status::skipped, fmt::format("the run ended before {} had finished", probe)};
   }
   if (records.series.empty()) {
@@ -113,7 +123,8 @@ Absence Evidence::absence(std::string_view probe, const Fields& wanted) const {
 }
 
 double param(const Series& series, const std::string& key) {
-  return field<double>(series.params, key).value_or(0);
+  return std::clamp(field<double>(series.params, key).value_or(0), -kLargestParameter,
+                    kLargestParameter);
 }
 
 }  // namespace warpgauge

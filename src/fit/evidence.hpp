@@ -48,8 +48,13 @@ class Evidence {
   // The other GPUs of the run. Never this one.
   [[nodiscard]] std::vector<PeerLink> peers() const;
 
-  // Why the probe lacks cases with these parameters.
-  [[nodiscard]] Absence absence(std::string_view probe, const Fields& wanted = {}) const;
+  // Whether the probe reached its last case. A fit that speaks of a whole sweep needs that.
+  [[nodiscard]] bool finished(std::string_view probe) const;
+
+  // Why the probe lacks cases with these parameters. Of several reasons, a failure comes first, and
+  // then that of a case with the `preferred` parameters.
+  [[nodiscard]] Absence absence(std::string_view probe, const Fields& wanted = {},
+                                const Fields& preferred = {}) const;
 
  private:
   struct Hole {

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "profile/catalogue.hpp"
+#include "samples/codec.hpp"
 #include "samples/probes.hpp"
 
 namespace warpgauge {
@@ -18,12 +19,15 @@ std::string method_of(const MetricInfo& info, const Json& methods) {
   return text_of(member(methods, std::string(info.probe)), first_version);
 }
 
+const MetricInfo& info_of(const std::string& key) {
+  const MetricInfo* info = find_metric(key);
+  if (info == nullptr) throw std::logic_error(key + " is not in the catalogue");
+  return *info;
+}
+
 }  // namespace
 
-Metric& Findings::start(const std::string& key) {
-  if (find_metric(key) == nullptr) throw std::logic_error(key + " is not in the catalogue");
-  return metrics_[key] = Metric{};
-}
+Metric& Findings::start(const std::string& key) { return metrics_[info_of(key).key] = Metric{}; }
 
 void Findings::set(const std::string& key, const std::optional<Estimate>& estimate) {
   if (!estimate) return;
@@ -45,13 +49,17 @@ void Findings::set(const std::string& key, const std::optional<Estimate>& estima
   }
 }
 
-void Findings::set_lower_bound(const std::string& key, const Estimate& estimate,
-                               const std::string& reason) {
-  set(key, estimate);
-  if (Metric& metric = metrics_.at(key); metric.value) {
-    metric.status = Status::lower_bound;
-    metric.reason = reason;
-  }
+void Findings::take(const std::string& key, std::string_view probe, const Fields& wanted,
+                    double scale) {
+  if (const auto result = evidence_.one(probe, wanted)) return set(key, scaled(*result, scale));
+  withhold(key, evidence_.absence(probe, wanted));
+}
+
+void Findings::mark_lower_bound(const std::string& key, const std::string& reason) {
+  const auto found = metrics_.find(key);
+  if (found == metrics_.end() || !found->second.value) return;
+  found->second.status = Status::lower_bound;
+  found->second.reason = reason;
 }
 
 void Findings::withhold(const std::string& key, const Absence& why,
@@ -68,25 +76,40 @@ std::optional<Estimate> Findings::get(const std::string& key) const {
   return Estimate{*metric.value, metric.interval, metric.sm_mhz, metric.stable};
 }
 
-std::vector<Metric> Findings::metrics(const Evidence& evidence, const Json& methods) const {
+Metric Findings::metric(const std::string& key) const {
+  const MetricInfo& info = info_of(key);
+  Metric resolved;
+  if (const auto found = metrics_.find(key); found != metrics_.end()) {
+    resolved = found->second;
+  } else {
+    const Absence why = evidence_.absence(info.probe);
+    resolved = {.status = why.status, .reason = why.reason};
+  }
+  resolved.key = key;
+  resolved.unit = info.quantity.unit;
+  return resolved;
+}
+
+std::vector<Metric> Findings::metrics(const Json& methods) const {
   std::vector<Metric> all;
   for (const MetricInfo& info : catalogue()) {
-    Metric metric;
-    if (const auto found = metrics_.find(info.key); found != metrics_.end()) {
-      metric = found->second;
-    } else {
-      const Absence why = evidence.absence(info.probe);
-      metric = {.status = why.status, .reason = why.reason};
+    Metric& added = all.emplace_back(metric(info.key));
+    if (added.value || added.rejected_value) {
+      added.origin = info.quantity.origin;
+      added.method = method_of(info, methods);
     }
-    metric.key = info.key;
-    metric.unit = info.quantity.unit;
-    if (metric.value || metric.rejected_value) {
-      metric.origin = info.quantity.origin;
-      metric.method = method_of(info, methods);
-    }
-    all.push_back(std::move(metric));
   }
   return all;
+}
+
+void Findings::add_cases(const std::string& topic, const std::string& name, std::string_view probe,
+                         const std::string& column) {
+  for (const Series* series : evidence_.select(probe)) {
+    const Estimate result = estimate_of(*series);
+    Json& row = models[topic][name].emplace_back(json_of(series->params));
+    row[column] = rounded(result.value);
+    if (result.sm_mhz) row["sm_mhz"] = rounded(*result.sm_mhz);
+  }
 }
 
 }  // namespace warpgauge

@@ -58,7 +58,7 @@ Json describe_run(const Recording& recording) {
 
 Profile fit_profile(const Recording& recording) {
   const Evidence evidence(recording);
-  Findings findings;
+  Findings findings(evidence);
   findings.warnings = recording.warnings;
   for (const Gap& gap : recording.gaps) {
     if (!gap.is_error()) continue;
@@ -66,15 +66,17 @@ Profile fit_profile(const Recording& recording) {
                                             gap.params.empty() ? "" : " ", describe(gap.params),
                                             gap.reason));
   }
-  for (const auto fit : {fit_latency, fit_granules, fit_bandwidth, fit_banks, fit_coalescing,
-                         fit_host_link, fit_peers, fit_launch}) {
+  for (const auto fit :
+       {fit_latency, fit_granules, fit_bandwidth, fit_banks, fit_coalescing, fit_layout,
+        fit_instructions, fit_tensor, fit_divergence, fit_latency_hiding, fit_occupancy,
+        fit_synchronisation, fit_paths, fit_roofline, fit_host_link, fit_peers, fit_launch}) {
     fit(evidence, findings);
   }
   return {.device = recording.device,
           .host = recording.host,
           .run = describe_run(recording),
           .warnings = findings.warnings,
-          .metrics = findings.metrics(evidence, member(recording.run, "methods")),
+          .metrics = findings.metrics(member(recording.run, "methods")),
           .models = findings.models};
 }
 

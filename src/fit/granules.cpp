@@ -58,18 +58,14 @@ void fit_l1_sector(const Evidence& evidence, Findings& findings) {
 }
 
 // How many runs take latency half-way from all hits to all misses, in a sweep that reaches both.
-std::optional<double> runs_held(const Curve& curve) {
-  if (curve.size() < 4) return std::nullopt;
+std::optional<Estimate> runs_held(const Curve& curve) {
+  if (curve.size() < 4 || curve.front().x <= 0) return std::nullopt;
   std::vector<double> latencies;
   for (const Point& point : curve) latencies.push_back(point.y.value);
   const auto rising = rising_fit(latencies);
   const double miss = rising[rising.size() - 2];
   if (miss < 1.5 * rising.front() || rising.back() > 1.15 * miss) return std::nullopt;
-  const double half = (rising.front() + miss) / 2;
-  const auto i = static_cast<std::size_t>(std::ranges::upper_bound(rising, half) - rising.begin());
-  if (i == 0 || i == rising.size() || curve[i - 1].x <= 0) return std::nullopt;
-  const double share = (half - rising[i - 1]) / (rising[i] - rising[i - 1]);
-  return curve[i - 1].x * std::pow(curve[i].x / curve[i - 1].x, share);
+  return crossing(curve, (rising.front() + miss) / 2);
 }
 
 // L1 holds as many short runs as it has tags, and half as many once a run needs two.
@@ -78,7 +74,7 @@ void fit_l1_line(const Evidence& evidence, Findings& findings) {
   Curve held;
   for (unsigned run_bytes = 8; run_bytes <= 4096; run_bytes *= 2) {
     const auto runs = runs_held(evidence.curve("latency.line", {{"run_bytes", run_bytes}}, "runs"));
-    if (runs) held.push_back({static_cast<double>(run_bytes), {*runs}});
+    if (runs) held.push_back({static_cast<double>(run_bytes), *runs});
   }
   findings.models["l1_line"] = {{"points", rows_of(held, "run_bytes", "runs_held")}};
   for (const Point& point : held) {

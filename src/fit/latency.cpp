@@ -101,19 +101,13 @@ void fit_hierarchy(const Evidence& evidence, Findings& findings) {
   if (l2_bytes) name_levels(found.levels, *l2_bytes, findings);
 }
 
-void fit_clock(const Evidence& evidence, Findings& findings) {
-  const auto chains = evidence.select("latency.register");
-  if (chains.empty() || chains.back()->sm_mhz.empty()) return;
-  const Estimate clock = estimate_of(Series{.samples = chains.back()->sm_mhz});
-  if (clock.value > 0) findings.set("sm.clock_mhz", clock);
-}
-
 }  // namespace
 
 void fit_latency(const Evidence& evidence, Findings& findings) {
   findings.set("register.latency_cycles", evidence.one("latency.register"));
   findings.set("shared.latency_cycles", evidence.one("latency.shared"));
-  fit_clock(evidence, findings);
+  for (const Series* chain : evidence.select("latency.register"))
+    findings.set("sm.clock_mhz", clock_of(*chain));
   fit_hierarchy(evidence, findings);
 }
 

@@ -72,7 +72,9 @@ void fit_launch(const Evidence& evidence, Findings& findings) {
   for (const char* cost : {"enqueue", "stream", "device_gap", "round_trip"}) {
     fit_stream(evidence, cost, findings);
   }
-  findings.set("launch.cold_us", evidence.one("launch.cold"));
+  findings.take("launch.cold_us", "launch.cold");
+  findings.take("launch.dependent_us", "launch.dependent", {{"programmatic", false}});
+  findings.take("launch.programmatic_us", "launch.dependent", {{"programmatic", true}});
   fit_graph_step(evidence, "stream", "", "", findings);
   fit_graph_step(evidence, "replay", "launch.graph_fixed_us", "launch.graph_node_us", findings);
   fit_graph_step(evidence, "capture", "", "launch.graph_capture_node_us", findings);

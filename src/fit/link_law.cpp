@@ -50,10 +50,11 @@ std::optional<LinkFit> fit_link(const Evidence& evidence, const std::string& pro
 }
 
 void set_peak(const std::string& key, const LinkFit& link, Findings& findings) {
-  if (link.saturated) return findings.set(key, link.peak_gb_s);
-  findings.set_lower_bound(key, link.peak_gb_s,
-                           fmt::format("the largest copy, {}, is too short to hide the latency",
-                                       format_bytes(link.times.back().x)));
+  findings.set(key, link.peak_gb_s);
+  if (link.saturated) return;
+  findings.mark_lower_bound(key,
+                            fmt::format("the largest copy, {}, is too short to hide the latency",
+                                        format_bytes(link.times.back().x)));
 }
 
 }  // namespace warpgauge

@@ -86,6 +86,18 @@ std::vector<double> rising_fit(const std::vector<double>& values) {
   return fitted;
 }
 
+std::optional<Estimate> crossing(const Curve& curve, double height) {
+  std::vector<double> values;
+  for (const Point& point : curve) values.push_back(point.y.value);
+  const auto rising = rising_fit(values);
+  const auto i =
+      static_cast<std::size_t>(std::ranges::upper_bound(rising, height) - rising.begin());
+  if (i == 0 || i == rising.size()) return std::nullopt;
+  const Interval around{curve[i - 1].x, curve[i].x};
+  const double share = (height - rising[i - 1]) / (rising[i] - rising[i - 1]);
+  return Estimate{around.low * std::pow(around.high / around.low, share), around};
+}
+
 std::vector<Plateau> find_plateaus(const std::vector<double>& octaves,
                                    const std::vector<double>& heights, double tolerance) {
   const Polyline curve(octaves, heights);

@@ -1,6 +1,7 @@
 #include "profile/catalogue.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "profile/catalogue_rows.hpp"
 
@@ -9,7 +10,8 @@ namespace {
 
 std::vector<MetricInfo> build_catalogue() {
   std::vector<MetricInfo> all;
-  for (const auto& rows : {memory_rows(), link_rows(), launch_rows()}) {
+  for (const auto& rows : {memory_rows(), layout_rows(), compute_rows(), concurrency_rows(),
+                           path_rows(), link_rows(), launch_rows()}) {
     for (const MetricInfo& row : rows) {
       all.push_back(row);
       if (const std::string twin = nanosecond_twin(row.key); !twin.empty()) {
@@ -20,6 +22,11 @@ std::vector<MetricInfo> build_catalogue() {
       }
     }
   }
+  // Keys of one topic stand together, where the first of them does.
+  std::map<std::string, std::size_t, std::less<>> places;
+  for (const MetricInfo& info : all) places.emplace(topic_of(info.key), places.size());
+  std::ranges::stable_sort(
+      all, {}, [&](const MetricInfo& info) { return places.find(topic_of(info.key))->second; });
   return all;
 }
 

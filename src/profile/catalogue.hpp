@@ -27,6 +27,9 @@ const std::vector<MetricInfo>& catalogue();
 // Null for an unknown key.
 const MetricInfo* find_metric(std::string_view key);
 
+// "l1" for "l1.latency_cycles".
+inline std::string_view topic_of(std::string_view key) { return key.substr(0, key.find('.')); }
+
 // "l1.latency_ns" for "l1.latency_cycles"; empty for a key that has no such twin.
 std::string nanosecond_twin(std::string_view key);
 

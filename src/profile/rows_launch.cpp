@@ -13,6 +13,8 @@ std::vector<MetricInfo> launch_rows() {
     {"launch.stream_4kib_us", kHostTime, "launch.stream", "launch.stream_us with 4 KiB of parameters"},
     {"launch.device_gap_4kib_us", kHostTime, "launch.stream", "launch.device_gap_us with 4 KiB of parameters"},
     {"launch.round_trip_4kib_us", kHostTime, "launch.stream", "launch.round_trip_us with 4 KiB of parameters"},
+    {"launch.dependent_us", kHostTime, "launch.dependent", "each of a queued chain of small kernels that need the one before"},
+    {"launch.programmatic_us", kHostTime, "launch.dependent", "the same with programmatic dependent launch"},
     {"launch.cold_us", kHostTime, "launch.cold", "the round trip of a kernel's first launch, its module already loaded"},
     {"launch.graph_fixed_us", kFittedHostTime, "launch.graph", "replaying a chain of empty kernels and waiting: the fixed part"},
     {"launch.graph_node_us", kFittedHostTime, "launch.graph", "what each node adds to a replay"},

@@ -14,8 +14,6 @@ namespace {
 
 using Metrics = std::vector<const Metric*>;
 
-std::string topic_of(const Metric& metric) { return metric.key.substr(0, metric.key.find('.')); }
-
 std::string heading(const Profile& profile) {
   const auto say = [](const Json& object, const std::string& key) {
     return printable(text_of(member(object, key), "?"));
@@ -78,7 +76,7 @@ std::string render_table(const Profile& profile, bool colour) {
   std::string table = heading(profile);
   const Metric* previous = nullptr;
   for (const Metric* row : rows) {
-    const bool new_topic = previous == nullptr || topic_of(*previous) != topic_of(*row);
+    const bool new_topic = previous == nullptr || topic_of(previous->key) != topic_of(row->key);
     std::string cells;
     if (row->value) {
       cells = value_cells(profile, *row, *row->value);

@@ -55,15 +55,55 @@ TEST_CASE("the recorded runs reach the memory's limits") {
   }
 }
 
+TEST_CASE("the recorded runs reach the documented rates, and never pass them") {
+  const Profile profile = refit(GENERATE("h100-sxm", "h200-sxm"));
+  const auto reaches = [&](const char* key, double documented, double share) {
+    CAPTURE(key);
+    CHECK(metric_of(profile, key).status == Status::ok);
+    CHECK(value_of(profile, key) >= share * documented);
+    CHECK(value_of(profile, key) <= 1.005 * documented);
+  };
+  reaches("fp32.flop_per_cycle", 256, 0.99);
+  reaches("fp64.flop_per_cycle", 128, 0.99);
+  reaches("fp16.flop_per_cycle", 512, 0.98);
+  reaches("tensor.fp64.flop_per_cycle", 256, 0.98);
+  reaches("tensor.tf32.flop_per_cycle", 2048, 0.98);
+  reaches("tensor.fp16.flop_per_cycle", 4096, 0.98);
+  reaches("tensor.bf16.flop_per_cycle", 4096, 0.98);
+  reaches("tensor.fp8.flop_per_cycle", 8192, 0.98);
+  reaches("tensor.int8.op_per_cycle", 8192, 0.98);
+  CHECK(value_of(profile, "tensor.bf16.tflop_s") >= 930);
+}
+
+TEST_CASE("the recorded runs show Hopper's SM and layout from timing alone") {
+  const Profile profile = refit(GENERATE("h100-sxm", "h200-sxm"));
+  CHECK(value_of(profile, "sm.warp_size") == 32);
+  CHECK(value_of(profile, "sm.schedulers") == 4);
+  CHECK(value_of(profile, "sm.fp32_lanes") == 128);
+  CHECK(value_of(profile, "l2.partitions") == 2);
+  const Json& sms = profile.models["layout"]["sms"];
+  CHECK(std::ranges::count_if(sms, [](const Json& row) { return row.contains("partition"); }) ==
+        132);
+  for (const Metric& metric : profile.metrics) {
+    CAPTURE(metric.key, metric.reason);
+    CHECK(metric.status != Status::undecided);
+  }
+}
+
 TEST_CASE("a recorded run cut short gives the same constants or none") {
   const Recording whole = read_recording(result("h200-sxm") / kSamplesFile);
   const Profile full = fit_profile(whole);
-  for (std::size_t kept = 0; kept < whole.series.size(); kept += kept < 300 ? 3 : 29) {
+  for (std::size_t kept = 0; kept < whole.series.size(); kept += kept < 300 ? 3 : 17) {
     Recording cut = whole;
     cut.series.resize(kept);
+    cut.telemetry.erase(
+        std::ranges::find(cut.telemetry, whole.series[kept].probe, &Telemetry::probe),
+        cut.telemetry.end());
     cut.complete = false;
     for (const Metric& metric : fit_profile(cut).metrics) {
-      if (metric.status != Status::ok || metric.origin != "fitted" || metric.unit == "us") continue;
+      if (metric.status != Status::ok || metric.key.starts_with("launch.") ||
+          metric.key.starts_with("host."))
+        continue;
       CAPTURE(kept, metric.key);
       CHECK(metric.value.value_or(0) == near(value_of(full, metric.key), 0.25));
     }

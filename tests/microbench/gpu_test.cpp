@@ -62,6 +62,10 @@ TEST_CASE("GPU: a whole run gives a profile in physical order") {
   CHECK(ascending({"register.latency_cycles", "shared.latency_cycles", "l2.near_latency_cycles",
                    "dram.latency_cycles"}));
   CHECK(ascending({"host.pinned.h2d_gb_s", "dram.read_gb_s", "l2.read_gb_s"}));
+  CHECK(ascending({"fp64.tflop_s", "fp32.tflop_s"}));
+  CHECK(value_of(profile, "sm.warp_size") == profile.device["warp_size"].get<double>());
+  CHECK(value_of(profile, "sm.count") == profile.device["sm_count"].get<double>());
+  CHECK(value_of(profile, "fp32.flop_per_cycle") <= 2.01 * value_of(profile, "sm.fp32_lanes"));
   CHECK(value_of(profile, "shared.banks") == 32);
   CHECK(value_of(profile, "l1.sector_bytes") == 32);
 }

@@ -43,6 +43,16 @@ TEST_CASE("sampling warms up, and goes on until the median is stable") {
   CHECK_FALSE(restless.stable);
 }
 
+TEST_CASE("a survey takes each item once, with no warm-up") {
+  double next = 0;
+  Case survey = plain_case({}, [&] { return Reading{next++, 1, 1}; });
+  survey.items = 3;
+  std::vector<double> taken;
+  run_plan({{survey}}, {"layout.homes"}, Effort::quick,
+           {[&](const Series& series) { taken = series.samples; }, {}});
+  CHECK(taken == std::vector<double>{0, 1, 2});
+}
+
 TEST_CASE("a sweep closes in on a knee, and only there") {
   std::vector<Outcome> outcomes;
   for (auto sizes = geometric_sizes(4096, 1U << 24U, 2, 128); !sizes.empty();

@@ -16,7 +16,7 @@ Bench::Bench(const SyntheticGpu& planted, const Task& measured)
 }
 
 void Bench::sweep(const Fields& params, double value) {
-  const bool is_time = find_probe(task.probe)->unit != "GB/s";
+  const bool is_time = find_probe(task.probe)->unit.find('/') == std::string_view::npos;
   const double spike = uniform() < gpu.spikes ? 1.5 + (3 * uniform()) : 1;
   single(params, is_time ? value * spike : value / spike);
 }
@@ -28,6 +28,14 @@ void Bench::single(const Fields& params, double value) {
   for (int i = 0; i < 7; ++i) {
     const double spike = i == 3 && gpu.spikes > 0 ? 5 : 1;
     added.samples.push_back(centre * spike * (1 + (gpu.noise * normal() / 4)));
+    added.sm_mhz.push_back(gpu.mhz);
+  }
+}
+
+void Bench::survey(const Fields& params, const std::vector<double>& values) {
+  Series& added = series.emplace_back(task.probe, params, "cycles");
+  for (const double value : values) {
+    added.samples.push_back(value * (uniform() < gpu.spikes / 2 ? 4 : 1 + (gpu.noise * normal())));
     added.sm_mhz.push_back(gpu.mhz);
   }
 }
@@ -58,6 +66,9 @@ Fields SyntheticGpu::description(int index) const {
 std::vector<Series> SyntheticGpu::measure(const Task& task, int index) const {
   Bench bench(*this, task);
   measure_memory(bench);
+  measure_compute(bench);
+  measure_concurrency(bench);
+  measure_layout(bench);
   measure_links(bench, index);
   return bench.series;
 }

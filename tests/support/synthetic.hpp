@@ -33,6 +33,12 @@ struct SyntheticGpu {
   double graph_fixed_us = 14;
   double graph_node_us = 2.5;
   double mhz = 1250;
+  unsigned warp_size = 16;
+  unsigned schedulers = 3;
+  unsigned lanes_per_scheduler = 16;
+  std::vector<unsigned> partition_sms{6, 10, 4};
+  int slow_sm = -1;  // its clock is a fifth low
+  bool has_wgmma = true;
 
   std::uint64_t seed = 1;
   double noise = 0.01;   // of each case's median
@@ -61,6 +67,9 @@ class Bench {
   // A case that stands alone: only some of its samples are hit.
   void single(const Fields& params, double value);
 
+  // A case whose samples are each of another item, and which spikes may hit one by one.
+  void survey(const Fields& params, const std::vector<double>& values);
+
   const SyntheticGpu& gpu;
   const Task& task;
   std::vector<Series> series;
@@ -74,6 +83,9 @@ class Bench {
 };
 
 void measure_memory(Bench& bench);
+void measure_compute(Bench& bench);
+void measure_concurrency(Bench& bench);
+void measure_layout(Bench& bench);
 void measure_links(Bench& bench, int index);
 
 }  // namespace warpgauge

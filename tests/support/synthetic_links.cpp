@@ -82,6 +82,10 @@ void measure_links(Bench& bench, int index) {
   if (probe == "peer.copy") copies(bench, "read", "write", SyntheticGpu::peer_gb_s(index, peer));
   if (probe == "peer.latency") bench.single({}, 2000 - (100 * peer));
   if (probe == "launch.cold") bench.single({}, 90);
+  if (probe == "launch.dependent") {
+    for (const bool programmatic : {false, true})
+      bench.single({{"programmatic", programmatic}}, programmatic ? 1 : 3);
+  }
   if (probe == "launch.stream") stream_launches(bench);
   if (probe == "launch.graph") graphs(bench);
 }

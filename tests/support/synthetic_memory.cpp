@@ -86,6 +86,45 @@ void gathers(Bench& bench, double granule) {
   add("random", 4, 0, 0, 4 / granule);
 }
 
+// L1 and shared memory share 160 KiB.
+void carveouts(Bench& bench) {
+  for (const double shared : {16.0 * kKiB, 64.0 * kKiB, 96.0 * kKiB, 128.0 * kKiB}) {
+    const SyntheticGpu rest{.levels = {{19, (160 * kKiB) - shared}, {160, 0}}};
+    for (int step = 0; step <= 9 * 16; ++step) {
+      const double bytes = std::round(std::exp2(12 + (step / 16.0)));
+      bench.sweep({{"shared_bytes", shared}, {"footprint_bytes", bytes}}, rest.latency_at(bytes));
+    }
+  }
+}
+
+// A first translation cache covers 64 MiB, and a second 4 GiB.
+void translation(Bench& bench) {
+  for (std::size_t span = 2 * kMiB; span <= 32 * kGiB; span *= 2) {
+    bench.single({{"span_bytes", span}},
+                 160 + (span > 64 * kMiB ? 8 : 0) + (span > 4 * kGiB ? 92 : 0));
+  }
+}
+
+void paths(Bench& bench) {
+  const std::string& probe = bench.task.probe;
+  if (probe == "path.latency") {
+    for (int addresses = 1; addresses <= 32; addresses *= 2) {
+      bench.sweep({{"path", "constant"}, {"addresses", addresses}}, 13 + (7 * addresses));
+    }
+  }
+  if (probe.starts_with("path.")) {
+    bench.single({{"path", "read_only"}}, 21);
+    bench.single({{"path", "texture"}}, 55);
+  }
+  if (probe.starts_with("async.")) {
+    bench.single({{"path", "cp_async"}}, 0.9 * bench.gpu.dram_gb_s);
+    bench.single({{"path", "tma"}}, bench.gpu.dram_gb_s);
+  }
+  if (probe.starts_with("cluster.")) bench.single({}, 77);
+  if (probe == "latency.carveout") carveouts(bench);
+  if (probe == "latency.translation") translation(bench);
+}
+
 }  // namespace
 
 void measure_memory(Bench& bench) {
@@ -103,6 +142,7 @@ void measure_memory(Bench& bench) {
   if (probe == "bandwidth.dram") rates(bench, gpu.dram_gb_s);
   if (probe == "coalescing.l1" || probe == "coalescing.l2") gathers(bench, gpu.sector_bytes);
   if (probe == "coalescing.dram") gathers(bench, gpu.fetch_bytes);
+  paths(bench);
 }
 
 }  // namespace warpgauge
