@@ -148,6 +148,9 @@ inline Reading per_cycle(const Gpu& gpu, unsigned blocks, double work) {
                    [](const LoopTiming& a, const LoopTiming& b) { return a.cycles < b.cycles; });
   Reading reading = cycles_each(*middle, work);
   reading.value = 1 / reading.value;
+  // Under a power limit the SMs' clocks differ, and the reading stands for all of them.
+  reading.sm_mhz = 0;
+  for (const LoopTiming& timing : timings) reading.sm_mhz += timing.clock.mhz() / blocks;
   return reading;
 }
 

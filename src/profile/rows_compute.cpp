@@ -22,7 +22,7 @@ void add_instructions(Rows& rows) {
 }
 
 void add_tensor(Rows& rows, const TensorType& type) {
-  const Quantity rate{type.rate_unit(), "derived", "higher", 0.04};
+  const Quantity rate{type.rate_unit(), "derived", "higher", 0.05};
   const Quantity per_cycle{type.cycle_unit(), "measured", "higher", 0.01};
   const auto add = [&](const std::string& key, const Quantity& quantity, std::string_view probe, const char* definition) {
     rows.push_back({key, quantity, probe, definition});

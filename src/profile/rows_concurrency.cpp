@@ -29,7 +29,7 @@ std::vector<MetricInfo> concurrency_rows() {
     {"sync.grid_cycles", kChipLatency, "sync.barrier", "a cooperative grid barrier, with 256 threads on every SM"},
     {"sync.block_fence_cycles", kSmLatency, "sync.fence", "a store to global memory, then __threadfence_block"},
     {"sync.device_fence_cycles", kChipLatency, "sync.fence", "the same with __threadfence"},
-    {"sync.system_fence_cycles", kChipLatency, "sync.fence", "the same with __threadfence_system"},
+    {"sync.system_fence_cycles", {"cycles", "measured", "lower", 0.15}, "sync.fence", "the same with __threadfence_system"},
 
     {"atomic.shared_latency_cycles", kSmLatency, "atomic.latency", "a dependent atomic add in shared memory"},
     {"atomic.shared_op_per_cycle", kSmOperations, "atomic.shared", "32-bit atomic adds in shared memory, a word for each thread"},
