@@ -29,6 +29,9 @@ if(WARPGAUGE_CUDA)
   include(cmake/Cuda.cmake)
 endif()
 
+# Parsing these would be a third of the host build.
+set(slow_headers <algorithm> <filesystem> <fmt/format.h> <nlohmann/json.hpp>)
+
 add_subdirectory(src)
 add_subdirectory(microbench)
 

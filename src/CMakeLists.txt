@@ -5,6 +5,7 @@ target_include_directories(warpgauge_core PUBLIC .)
 target_link_libraries(warpgauge_core
   PUBLIC warpgauge_options fmt::fmt-header-only nlohmann_json::nlohmann_json
   PRIVATE Eigen3::Eigen)
+target_precompile_headers(warpgauge_core PRIVATE ${slow_headers})
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 list(FILTER cli_sources EXCLUDE REGEX "/main.cpp$")

@@ -4,6 +4,7 @@ file(GLOB support_sources CONFIGURE_DEPENDS support/synthetic*.cpp)
 add_library(warpgauge_synthetic STATIC ${support_sources})
 target_include_directories(warpgauge_synthetic PUBLIC .)
 target_link_libraries(warpgauge_synthetic PUBLIC warpgauge_core)
+target_precompile_headers(warpgauge_synthetic PRIVATE ${slow_headers})
 
 # The real command line over a worker that follows a script, so that `run` is tested with no GPU.
 add_executable(warpgauge-scripted support/scripted_main.cpp)
@@ -29,6 +30,7 @@ function(warpgauge_add_tests target)
 endfunction()
 
 warpgauge_add_tests(warpgauge-tests base/*.cpp samples/*.cpp fit/*.cpp profile/*.cpp run/*.cpp cli/*.cpp)
+target_precompile_headers(warpgauge-tests PRIVATE ${slow_headers} support/catch.hpp)
 catch_discover_tests(warpgauge-tests PROPERTIES TIMEOUT 120)
 
 if(WARPGAUGE_CUDA)

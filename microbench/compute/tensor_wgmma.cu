@@ -10,7 +10,6 @@ namespace {
 constexpr unsigned kRows = 64;
 constexpr unsigned kColumns = 128;
 constexpr unsigned kGroupThreads = 128;
-constexpr unsigned kSums = kRows * kColumns / kGroupThreads;
 
 // B in shared memory, unswizzled: blocks of 8 columns by 16 bytes, side by side along K.
 template <unsigned ColumnChunks>
@@ -45,7 +44,7 @@ __device__ void multiply(TensorMemory memory, Rounds rounds, LoopTiming* timings
   for (unsigned tile = 0; tile < kTiles; ++tile) {
     load_a(a[tile], static_cast<const unsigned*>(memory.a) + (((tile * kRows) + first_row) * 8));
   }
-  typename Wgmma::Sum sums[kSums] = {};
+  typename Wgmma::Sum sums[kRows * kColumns / kGroupThreads] = {};
   const LoopTiming timing = time_block<kTensorUnroll>(rounds, [&](unsigned step) {
     if (step % Batch == 0) asm volatile("wgmma.fence.sync.aligned;" ::: "memory");
     Wgmma::issue(sums, a[step % kTiles], b.descriptor(step % kTiles));

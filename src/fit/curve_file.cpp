@@ -110,7 +110,9 @@ std::optional<NumberCell> read_cell(const TextTable::Row& row, std::size_t colum
   const bool known_unit = cell && (cell->unit.empty() || bytes_per_unit(cell->unit) > 0 ||
                                    !latency_unit_of(lowercase(cell->unit)).empty());
   if (!known_unit || std::isnan(cell->value) || cell->value < 1e-12 || cell->value > 1e15) {
-    throw InputError(fmt::format("line {}: '{:.40}' is not a positive number", row.line, text));
+    const bool grouped = text.find_first_of(".,") != text.find_last_of(".,");
+    throw InputError(fmt::format("line {}: '{:.40}' is not a positive number{}", row.line, text,
+                                 grouped ? "; remove any thousands separators" : ""));
   }
   return cell;
 }

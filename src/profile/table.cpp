@@ -51,6 +51,11 @@ Metrics rows_of(const Profile& profile) {
         profile.find(metric.key.substr(0, metric.key.size() - 2) + "cycles") != nullptr;
     if (!is_twin) rows.push_back(&metric);
   }
+  // In the catalogue's order, however the file has them; keys of a later version come last.
+  std::ranges::stable_sort(rows, {}, [](const Metric* row) {
+    const MetricInfo* info = find_metric(row->key);
+    return info != nullptr ? info - catalogue().data() : std::ssize(catalogue());
+  });
   return rows;
 }
 

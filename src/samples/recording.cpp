@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "base/error.hpp"
 #include "base/files.hpp"
@@ -23,27 +24,50 @@ void read_header(const Json& line, Recording& recording) {
   recording.run = section(line, "run");
 }
 
-void add_series(Series series, Recording& recording) {
+// Records that a later version may have added, or that are misspelt: how many of each.
+using Unknown = std::map<std::string, std::size_t>;
+
+void add_series(Series series, Recording& recording, Unknown& unknown) {
   const ProbeInfo* probe = find_probe(series.probe);
-  if (probe != nullptr && series.unit != probe->unit) {
+  if (probe == nullptr) {
+    ++unknown[fmt::format("probe '{:.40}'", series.probe)];
+    return;
+  }
+  if (series.unit != probe->unit) {
     throw InputError(
         fmt::format("{} is measured in {}, not '{}'", series.probe, probe->unit, series.unit));
   }
   recording.series.push_back(std::move(series));
 }
 
-// Returns whether it was the end record. Unknown kinds are for later versions to add.
-bool read_record(const Json& line, Recording& recording) {
+// Returns whether it was the end record.
+bool read_record(const Json& line, Recording& recording, Unknown& unknown) {
   const Json& kind = member(line, "kind");
   if (!kind.is_string()) throw InputError("\"kind\" is missing or not text");
   if (kind == "header") throw InputError("a second header: two runs are in one file");
-  if (kind == "sample") add_series(series_of(line), recording);
-  if (kind == "skip" || kind == "error") recording.gaps.push_back(gap_of(line));
-  if (kind == "telemetry") recording.telemetry.push_back(telemetry_of(line));
-  if (kind != "end") return false;
-  recording.complete = member(line, "complete") != false;
-  recording.seconds = field<double>(fields_of(line), "seconds");
-  return true;
+  if (kind == "sample") {
+    add_series(series_of(line), recording, unknown);
+  } else if (kind == "skip" || kind == "error") {
+    recording.gaps.push_back(gap_of(line));
+  } else if (kind == "telemetry") {
+    recording.telemetry.push_back(telemetry_of(line));
+  } else if (kind == "end") {
+    recording.complete = member(line, "complete") != false;
+    recording.seconds = field<double>(fields_of(line), "seconds");
+  } else if (kind != "search") {
+    ++unknown[fmt::format("kind '{:.40}'", text_of(kind))];
+  }
+  return kind == "end";
+}
+
+void add_warnings(const Unknown& unknown, Recording& recording) {
+  for (const auto& [what, count] : unknown) {
+    recording.warnings.push_back(
+        fmt::format("{} record(s) of unknown {} were left out", count, what));
+  }
+  if (!recording.complete) {
+    recording.warnings.emplace_back("the run did not reach its end, so the profile is partial");
+  }
 }
 
 }  // namespace
@@ -52,6 +76,7 @@ Recording parse_recording(std::string_view text) {
   if (trim(text).empty()) throw InputError("the file is empty");
   const auto lines = split(text.substr(0, text.find_last_not_of(" \t\n") + 1), '\n');
   Recording recording;
+  Unknown unknown;
   bool begun = false;
   bool ended = false;
   for (std::size_t index = 0; index < lines.size(); ++index) {
@@ -68,7 +93,7 @@ Recording parse_recording(std::string_view text) {
     try {
       const Json record = parse_json(line);
       if (begun) {
-        ended = read_record(record, recording) || ended;
+        ended = read_record(record, recording, unknown) || ended;
       } else {
         read_header(record, recording);
         begun = true;
@@ -77,9 +102,7 @@ Recording parse_recording(std::string_view text) {
       throw InputError(fmt::format("line {}: {}", index + 1, error.what()));
     }
   }
-  if (!recording.complete) {
-    recording.warnings.emplace_back("the run did not reach its end, so the profile is partial");
-  }
+  add_warnings(unknown, recording);
   return recording;
 }
 

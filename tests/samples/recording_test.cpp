@@ -26,9 +26,15 @@ TEST_CASE("records come back as they were written") {
   CHECK(recording.gaps[0].reason == gap.reason);
 }
 
-TEST_CASE("tuning records and unknown kinds are passed over") {
+TEST_CASE("tuning records are passed over, and unknown ones with a warning") {
   const std::string search = to_line(Series{.probe = "x", .samples = {1}, .search = true});
-  CHECK(parse_recording(kHeader + search + "{\"kind\":\"later\"}\n" + kEnd).series.empty());
+  const std::string later = to_line(Series{.probe = "later.probe", .samples = {1}});
+  const Recording recording =
+      parse_recording(kHeader + search + later + "{\"kind\":\"Sample\"}\n" + kEnd);
+  CHECK(recording.series.empty());
+  REQUIRE(recording.warnings.size() == 2);
+  CHECK_THAT(recording.warnings[0], has_text("kind 'Sample'"));
+  CHECK_THAT(recording.warnings[1], has_text("probe 'later.probe'"));
 }
 
 TEST_CASE("a file cut anywhere after its header is a partial recording") {
