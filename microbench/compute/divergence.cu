@@ -27,7 +27,8 @@ __device__ float take_path(float value, float scale, unsigned trips) {
 template <unsigned... Paths>
 __device__ float take_own_path(unsigned path, float value, float scale, unsigned trips,
                                std::integer_sequence<unsigned, Paths...> /*paths*/) {
-  ((path == Paths && (value = take_path<Paths>(value, scale, trips), true)) || ...);
+  static_cast<void>(
+      ((path == Paths && (value = take_path<Paths>(value, scale, trips), true)) || ...));
   return value;
 }
 

@@ -10,7 +10,7 @@ struct LoadedCode {
 };
 
 // What this pass of the compiler targets; nothing in the host's pass.
-#if defined(__CUDA_ARCH_FEAT_SM90_ALL)
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
 constexpr LoadedCode kCompiledCode{90, true};
 #elif defined(__CUDA_ARCH__)
 constexpr LoadedCode kCompiledCode{__CUDA_ARCH__ / 10, false};

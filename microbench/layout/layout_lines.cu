@@ -18,7 +18,7 @@ constexpr unsigned kLines = 64;
 constexpr unsigned kTries = 3;
 
 // Lines of one page, far enough apart to have homes of their own.
-constexpr std::size_t kSpacingBytes = 16 * kKiB + 128;
+constexpr std::size_t kSpacingBytes = (16 * kKiB) + 128;
 constexpr std::size_t kLinesBytes = 2 * kMiB;
 
 struct LineTimes {

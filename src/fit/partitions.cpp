@@ -28,6 +28,7 @@ double distance(const std::vector<double>& first, const std::vector<double>& sec
 
 std::optional<std::vector<std::size_t>> find_partitions(const LatencyMatrix& latencies) {
   std::vector<double> typical;
+  typical.reserve(latencies.size());
   for (const auto& row : latencies) typical.push_back(median(row));
   const double scale = median(typical);
 
