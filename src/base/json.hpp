@@ -32,7 +32,7 @@ Json rounded_share(double value);
 Json exact(double value);
 
 // The member, or null where `object` is no object or lacks it.
-const Json& member(const Json& object, const std::string& key);
+const Json& member(const Json& object, std::string_view key);
 
 // The member that is an object, or an empty one where it is absent. Throws InputError.
 Json section(const Json& object, const std::string& key);

@@ -16,7 +16,7 @@ std::string method_of(const MetricInfo& info, const Json& methods) {
   if (probe == nullptr) return "driver/1";
   const std::string first_version =
       std::string(probe->method.substr(0, probe->method.find('/'))) + "/1";
-  return text_of(member(methods, std::string(info.probe)), first_version);
+  return text_of(member(methods, info.probe), first_version);
 }
 
 const MetricInfo& info_of(const std::string& key) {
