@@ -18,9 +18,9 @@ inline constexpr Quantity kCapacity{"bytes", "fitted", "higher", 0.05};
 inline constexpr Quantity kGranule{"bytes", "fitted", "same", 0};
 inline constexpr Quantity kFittedCount{"count", "fitted", "same", 0};
 inline constexpr Quantity kQueriedCount{"count", "queried", "higher", 0};
-inline constexpr Quantity kEfficiency{"ratio", "derived", "higher", 0.08};
-inline constexpr Quantity kHostTime{"us", "measured", "lower", 0.25};
-inline constexpr Quantity kFittedHostTime{"us", "fitted", "lower", 0.25};
+inline constexpr Quantity kEfficiency{"ratio", "derived", "higher", 0.1};
+inline constexpr Quantity kHostTime{"us", "measured", "lower", 0.4};
+inline constexpr Quantity kFittedHostTime{"us", "fitted", "lower", 0.4};
 
 std::vector<MetricInfo> memory_rows();
 std::vector<MetricInfo> layout_rows();

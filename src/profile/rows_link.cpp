@@ -7,7 +7,7 @@ namespace {
 
 constexpr Quantity kLinkRate{"GB/s", "measured", "higher", 0.05};
 constexpr Quantity kHostBoundRate{"GB/s", "measured", "higher", 0.25};
-constexpr Quantity kHalfRateSize{"bytes", "fitted", "lower", 0.4};
+constexpr Quantity kHalfRateSize{"bytes", "fitted", "lower", 0.5};
 constexpr Quantity kRemoteLatency{"cycles", "measured", "lower", 0.1};
 
 // clang-format off

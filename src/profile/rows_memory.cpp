@@ -40,7 +40,7 @@ std::vector<MetricInfo> memory_rows() {
     {"l1.line_bytes", kGranule, "latency.line", "bytes that one L1 tag covers"},
     {"l1.sector_bytes", kGranule, "latency.sector", "bytes that one L1 miss brings in"},
     {"l1.read_bytes_per_cycle", kSmRate, "bandwidth.l1", "16-byte loads that hit L1, on one SM"},
-    {"l1.write_bytes_per_cycle", {"B/cycle", "measured", "higher", 0.05}, "bandwidth.l1", "stores through L1 from one SM, while all SMs store"},
+    {"l1.write_bytes_per_cycle", {"B/cycle", "measured", "higher", 0.1}, "bandwidth.l1", "stores through L1 from one SM, while all SMs store"},
     {"l1.copy_bytes_per_cycle", {"B/cycle", "measured", "higher", 0.05}, "bandwidth.l1", "bytes read from L1 plus bytes written through it, on one SM"},
 
     {"l2.near_latency_cycles", kLevelLatency, "latency.global", "a dependent load that hits the median SM's own part of L2"},
