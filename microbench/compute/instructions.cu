@@ -1,6 +1,8 @@
 // Each instruction's dependent latency, from one chain in one warp, and its throughput, from
 // several chains in a full block on every SM. Loop bodies are long, so that the branch takes under
 // a hundredth of the issue slots.
+#include <array>
+
 #include "compute/instructions.cuh"
 #include "harness/launch.cuh"
 #include "harness/registry.hpp"
@@ -78,10 +80,11 @@ Plan probes::instruction_throughput(Gpu& gpu) {
 
 Plan probes::instruction_surface(Gpu& gpu) {
   Plan plan;
-  for (const auto& [chains, kernel] : {std::pair<unsigned, Kernel>{1, run_chains<Fp32Fma, 1>},
-                                       {2, run_chains<Fp32Fma, 2>},
-                                       {4, run_chains<Fp32Fma, 4>},
-                                       {8, run_chains<Fp32Fma, 8>}}) {
+  const std::array<Kernel, 4> kernels{run_chains<Fp32Fma, 1>, run_chains<Fp32Fma, 2>,
+                                      run_chains<Fp32Fma, 4>, run_chains<Fp32Fma, 8>};
+  for (unsigned power = 0; power < kernels.size(); ++power) {
+    const unsigned chains = 1U << power;
+    const Kernel kernel = kernels.at(power);
     for (unsigned warps = 1; warps <= 32; warps += warps < 18 ? 1 : 2) {
       plan.cases.push_back(plain_case({{"chains", chains}, {"warps", warps}}, [=, &gpu] {
         constexpr Rounds kRounds{1, 1, 6};

@@ -25,7 +25,8 @@ struct SameAs {
 template <class... Params>
 void launch(void (*kernel)(Params...), const LaunchOn& on, typename SameAs<Params>::Type... args) {
   void* pointers[] = {static_cast<void*>(&args)..., nullptr};
-  check(cudaLaunchKernel(kernel, on.blocks, on.threads, pointers, on.shared_bytes, on.stream),
+  check(cudaLaunchKernel(reinterpret_cast<const void*>(kernel), on.blocks, on.threads, pointers,
+                         on.shared_bytes, on.stream),
         "launch a kernel");
 }
 
