@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "base/text.hpp"
 #include "base/units.hpp"
@@ -59,6 +60,24 @@ Metrics rows_of(const Profile& profile) {
   return rows;
 }
 
+// Takes out the topics of which nothing was measured, and names them in one line.
+std::string fold_skipped_topics(Metrics& rows) {
+  std::set<std::string_view> measured;
+  for (const Metric* row : rows) {
+    if (row->status != Status::skipped) measured.insert(topic_of(row->key));
+  }
+  std::vector<std::string> folded;
+  for (const Metric* row : rows) {
+    const std::string_view topic = topic_of(row->key);
+    if (!measured.contains(topic) && (folded.empty() || folded.back() != topic))
+      folded.emplace_back(topic);
+  }
+  std::erase_if(rows, [&](const Metric* row) { return !measured.contains(topic_of(row->key)); });
+  return folded.empty()
+             ? ""
+             : "\nSkipped in this run ('get' says why): " + printable(joined(folded, ", ")) + '\n';
+}
+
 bool is_trouble(Status status) {
   return status == Status::failed || status == Status::disturbed || status == Status::invalid;
 }
@@ -74,7 +93,8 @@ std::string format_quantity(double value, std::string_view unit) {
 
 std::string render_table(const Profile& profile, bool colour) {
   constexpr std::size_t kWidestKey = 44;
-  const Metrics rows = rows_of(profile);
+  Metrics rows = rows_of(profile);
+  const std::string skipped = fold_skipped_topics(rows);
   std::size_t width = 0;
   for (const Metric* row : rows) width = std::clamp(row->key.size(), width, kWidestKey);
 
@@ -96,7 +116,7 @@ std::string render_table(const Profile& profile, bool colour) {
     table += fmt::format("{}{}\n", new_topic ? "\n" : "", line);
     previous = row;
   }
-  return table;
+  return table + skipped;
 }
 
 }  // namespace warpgauge

@@ -55,4 +55,11 @@ TEST_CASE("the table shows values, twins and reasons, and a name stays text") {
   CHECK(table.find_first_of("\x1b\x07") == std::string::npos);
 }
 
+TEST_CASE("the table folds a topic that was skipped whole into one line") {
+  const std::string table =
+      render_table(fit_profile({.series = SyntheticGpu{}.measure({"latency.shared"})}), false);
+  CHECK_THAT(table,
+             has_text("shared.banks") && !has_text("l1.") && has_text(": register, l1, l2,"));
+}
+
 }  // namespace warpgauge

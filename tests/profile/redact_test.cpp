@@ -20,14 +20,13 @@ void record_two_gpus(const Shell& shell) {
 TEST_CASE("a redacted run keeps no identifier, and every figure") {
   const Shell shell;
   record_two_gpus(shell);
-  shell.must("warpgauge redact runs -o shared");
+  shell.must("warpgauge redact runs -o copy");
   const std::string search = "grep -rcE 'secret-node|5ec2e7|132099900' ";
   CHECK(shell(search + "runs").code == 0);
-  CHECK(shell(search + "shared").code == 1);
-  CHECK_THAT(shell.must("ls shared"), has_text("host-"));
-  CHECK(shell.must("warpgauge fit shared/*/*/gpu1") ==
-        shell.must("cat shared/*/*/gpu1/profile.json"));
-  CHECK(shell.must("grep '\"sample\"' shared/*/*/gpu1/samples.jsonl") ==
+  CHECK(shell(search + "copy").code == 1);
+  CHECK_THAT(shell.must("ls copy"), has_text("host-"));
+  CHECK(shell.must("warpgauge fit copy/*/*/gpu1") == shell.must("cat copy/*/*/gpu1/profile.json"));
+  CHECK(shell.must("grep '\"sample\"' copy/*/*/gpu1/samples.jsonl") ==
         shell.must("grep '\"sample\"' runs/*/*/gpu1/samples.jsonl"));
 }
 
