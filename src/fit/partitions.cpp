@@ -39,6 +39,7 @@ std::optional<std::vector<std::size_t>> find_partitions(const LatencyMatrix& lat
   double closest_between = 1;
   for (std::size_t sm = 0; sm < latencies.size(); ++sm) {
     std::vector<double> distances;
+    distances.reserve(sm);
     for (std::size_t other = 0; other < sm; ++other)
       distances.push_back(distance(latencies[sm], latencies[other], scale));
     const auto like = std::ranges::find_if(distances, [](double apart) { return apart < kApart; });

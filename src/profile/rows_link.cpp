@@ -5,7 +5,7 @@
 namespace warpgauge {
 namespace {
 
-constexpr Quantity kLinkRate{"GB/s", "measured", "higher", 0.05};
+constexpr Quantity kLinkRate{"GB/s", "measured", "higher", 0.08};
 constexpr Quantity kHostBoundRate{"GB/s", "measured", "higher", 0.25};
 constexpr Quantity kHalfRateSize{"bytes", "fitted", "lower", 0.5};
 constexpr Quantity kRemoteLatency{"cycles", "measured", "lower", 0.1};
