@@ -11,8 +11,7 @@ void fit_level(const Evidence& evidence, const std::string& level, const std::st
                Findings& findings) {
   const std::string probe = "bandwidth." + level;
   for (const char* op : {"read", "write", "copy"}) {
-    findings.set(fmt::format("{}.{}_{}", level, op, unit),
-                 evidence.one(probe, {{"op", op}, {"role", "peak"}}));
+    findings.take(fmt::format("{}.{}_{}", level, op, unit), probe, {{"op", op}, {"role", "peak"}});
     const Curve sweep = evidence.curve(probe, {{"op", op}}, "footprint_bytes");
     if (!sweep.empty()) {
       findings.models["bandwidth"][level][op] = rows_of(sweep, "footprint_bytes", unit);
@@ -47,7 +46,7 @@ void fit_bandwidth(const Evidence& evidence, Findings& findings) {
   fit_level(evidence, "l1", "bytes_per_cycle", findings);
   fit_level(evidence, "l2", "gb_s", findings);
   fit_level(evidence, "dram", "gb_s", findings);
-  findings.set("dram.memcpy_gb_s", evidence.one("bandwidth.dram", {{"op", "memcpy"}}));
+  findings.take("dram.memcpy_gb_s", "bandwidth.dram", {{"op", "memcpy"}});
   for (const std::string path : {"cp_async", "tma"})
     findings.take(path + ".dram_gb_s", "async.bandwidth", {{"path", path}});
   hold_to_pin_rate(evidence, findings);

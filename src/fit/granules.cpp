@@ -60,9 +60,7 @@ void fit_l1_sector(const Evidence& evidence, Findings& findings) {
 // How many runs take latency half-way from all hits to all misses, in a sweep that reaches both.
 std::optional<Estimate> runs_held(const Curve& curve) {
   if (curve.size() < 4 || curve.front().x <= 0) return std::nullopt;
-  std::vector<double> latencies;
-  for (const Point& point : curve) latencies.push_back(point.y.value);
-  const auto rising = rising_fit(latencies);
+  const auto rising = rising_fit(curve);
   const double miss = rising[rising.size() - 2];
   if (miss < 1.5 * rising.front() || rising.back() > 1.15 * miss) return std::nullopt;
   return crossing(curve, (rising.front() + miss) / 2);

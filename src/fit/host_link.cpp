@@ -91,7 +91,7 @@ void fit_host_link(const Evidence& evidence, Findings& findings) {
   }
   fit_link_state(evidence, findings);
   fit_overlap(evidence, findings);
-  findings.set("host.mapped.latency_cycles", evidence.one("host.mapped"));
+  findings.take("host.mapped.latency_cycles", "host.mapped");
 }
 
 }  // namespace warpgauge

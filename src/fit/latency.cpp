@@ -104,8 +104,8 @@ void fit_hierarchy(const Evidence& evidence, Findings& findings) {
 }  // namespace
 
 void fit_latency(const Evidence& evidence, Findings& findings) {
-  findings.set("register.latency_cycles", evidence.one("latency.register"));
-  findings.set("shared.latency_cycles", evidence.one("latency.shared"));
+  findings.take("register.latency_cycles", "latency.register");
+  findings.take("shared.latency_cycles", "latency.shared");
   for (const Series* chain : evidence.select("latency.register"))
     findings.set("sm.clock_mhz", clock_of(*chain));
   fit_hierarchy(evidence, findings);

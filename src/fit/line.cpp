@@ -32,7 +32,7 @@ double median_magnitude(const ArrayXd& values) {
   return median({magnitudes.begin(), magnitudes.end()});
 }
 
-// The line through two of the points that leaves the least median residual. Least squares is no
+// The line through two of the points that best fits the others. Least squares is no
 // safe start: one outlier at the largest x would own the slope.
 std::optional<Vector2d> best_pair(const Design& design) {
   constexpr Eigen::Index kMostAnchors = 24;

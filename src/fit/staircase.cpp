@@ -86,10 +86,14 @@ std::vector<double> rising_fit(const std::vector<double>& values) {
   return fitted;
 }
 
-std::optional<Estimate> crossing(const Curve& curve, double height) {
+std::vector<double> rising_fit(const Curve& curve) {
   std::vector<double> values;
   for (const Point& point : curve) values.push_back(point.y.value);
-  const auto rising = rising_fit(values);
+  return rising_fit(values);
+}
+
+std::optional<Estimate> crossing(const Curve& curve, double height) {
+  const auto rising = rising_fit(curve);
   const auto i =
       static_cast<std::size_t>(std::ranges::upper_bound(rising, height) - rising.begin());
   if (i == 0 || i == rising.size()) return std::nullopt;

@@ -12,6 +12,7 @@ namespace warpgauge {
 // The non-decreasing sequence nearest to `values` in absolute error. Spikes and dips leave no
 // mark on it; of two equally near, it is the lower, since disturbance only adds time.
 std::vector<double> rising_fit(const std::vector<double>& values);
+std::vector<double> rising_fit(const Curve& curve);
 
 // The x at which the curve's rising fit passes `height`, on a logarithmic axis, with the points on
 // either side as its interval. Nothing if it starts above or ends below. Each x is positive.
