@@ -63,7 +63,7 @@ void fit_numa(const Evidence& evidence, const std::string& direction, Findings& 
     const double bytes = param(*series, "bytes");
     if (bytes > 0) rates.push_back({param(*series, "node"), rate_of(bytes, estimate_of(*series))});
   }
-  if (rates.empty()) return;
+  if (rates.empty() || !evidence.finished("host.numa")) return;
   findings.models["host_link"]["numa"][direction] = rows_of(rates, "node", "gb_s");
   const auto [worst, best] =
       std::ranges::minmax(rates, {}, [](const Point& point) { return point.y.value; });

@@ -120,6 +120,13 @@ TEST_CASE("small copies give a lower bound of the link's rate") {
   CHECK(metric_of(profile, "host.pinned.h2d_gb_s").status == Status::lower_bound);
 }
 
+TEST_CASE("a NUMA sweep that was cut short names no best node") {
+  Recording recording{.series = SyntheticGpu{}.measure({"host.numa"})};
+  recording.series.resize(2);  // the slower node alone
+  CHECK_THAT(why_null(fit_profile(recording), "host.numa.best_h2d_gb_s"),
+             has_text("the run ended"));
+}
+
 TEST_CASE("a graph that is no faster never breaks even") {
   const Profile profile = fit_profile(SyntheticGpu{.graph_node_us = 9}.record());
   CHECK_THAT(why_null(profile, "launch.graph_break_even_replays"), has_text("not clearly faster"));
