@@ -16,6 +16,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(cmake/Dependencies.cmake)
+include(cmake/Unity.cmake)
 
 # No fused multiply-adds on the host: a fit must give the same bytes on every processor.
 add_library(warpgauge_options INTERFACE)
@@ -28,9 +29,6 @@ target_compile_definitions(warpgauge_options INTERFACE WARPGAUGE_VERSION="${PROJ
 if(WARPGAUGE_CUDA)
   include(cmake/Cuda.cmake)
 endif()
-
-# Parsing these would be a third of the host build.
-set(slow_headers <algorithm> <filesystem> <fmt/format.h> <nlohmann/json.hpp>)
 
 add_subdirectory(src)
 add_subdirectory(microbench)

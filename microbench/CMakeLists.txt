@@ -6,7 +6,8 @@ if(NOT WARPGAUGE_CUDA)
 endif()
 
 file(GLOB probe_sources CONFIGURE_DEPENDS */*.cpp */*.cu)
-add_library(warpgauge_worker STATIC worker.cpp ${probe_sources})
+warpgauge_by_folder(probe_units ${probe_sources})
+add_library(warpgauge_worker STATIC worker.cpp ${probe_units})
 target_include_directories(warpgauge_worker PUBLIC .)
 target_link_libraries(warpgauge_worker PUBLIC warpgauge_core CUDA::cudart_static ${CMAKE_DL_LIBS})
 

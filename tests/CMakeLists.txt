@@ -1,10 +1,10 @@
 include(Catch)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/synthetic*.cpp)
-add_library(warpgauge_synthetic STATIC ${support_sources})
+warpgauge_by_folder(support_units ${support_sources})
+add_library(warpgauge_synthetic STATIC ${support_units})
 target_include_directories(warpgauge_synthetic PUBLIC .)
 target_link_libraries(warpgauge_synthetic PUBLIC warpgauge_core)
-target_precompile_headers(warpgauge_synthetic PRIVATE ${slow_headers})
 
 # The real command line over a worker that follows a script, so that `run` is tested with no GPU.
 add_executable(warpgauge-scripted support/scripted_main.cpp)
@@ -12,6 +12,8 @@ target_link_libraries(warpgauge-scripted PRIVATE warpgauge_cli warpgauge_synthet
 
 add_library(warpgauge_test_support STATIC support/shell.cpp)
 target_link_libraries(warpgauge_test_support PUBLIC warpgauge_synthetic)
+# Compiling the tests takes far longer than running them.
+target_compile_options(warpgauge_test_support PUBLIC -O0)
 target_compile_definitions(warpgauge_test_support PUBLIC
   WARPGAUGE_BIN="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" WARPGAUGE_SOURCE="${PROJECT_SOURCE_DIR}")
 if(TARGET Catch2::Catch2WithMain AND NOT Catch2_VERSION VERSION_LESS 3 OR catch2_SOURCE_DIR)
@@ -23,14 +25,13 @@ endif()
 
 function(warpgauge_add_tests target)
   file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
-  add_executable(${target} ${sources})
+  warpgauge_by_folder(units ${sources})
+  add_executable(${target} ${units})
   target_link_libraries(${target} PRIVATE warpgauge_test_support)
-  target_compile_options(${target} PRIVATE -O0)  # compiling these takes far longer than running them
   add_dependencies(${target} warpgauge warpgauge-scripted)
 endfunction()
 
 warpgauge_add_tests(warpgauge-tests base/*.cpp samples/*.cpp fit/*.cpp profile/*.cpp run/*.cpp cli/*.cpp)
-target_precompile_headers(warpgauge-tests PRIVATE ${slow_headers} support/catch.hpp)
 catch_discover_tests(warpgauge-tests PROPERTIES TIMEOUT 120)
 
 if(WARPGAUGE_CUDA)

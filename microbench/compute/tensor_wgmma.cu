@@ -35,7 +35,7 @@ struct SharedB {
 
 // Waits after each `Batch` instructions; the other warpgroups fill the gap.
 template <class Wgmma, unsigned Batch>
-__device__ void multiply(TensorMemory memory, Rounds rounds, LoopTiming* timings) {
+__device__ void multiply_in_groups(TensorMemory memory, Rounds rounds, LoopTiming* timings) {
   __shared__ __align__(128) SharedB<Wgmma::kSparse ? 4 : 2> b;
   b.fill(static_cast<const uint4*>(memory.b));
   const unsigned first_row = threadIdx.x % kGroupThreads / kWarpLanes * 16;
@@ -61,7 +61,7 @@ __device__ void multiply(TensorMemory memory, Rounds rounds, LoopTiming* timings
 template <class Wgmma, unsigned Batch>
 __global__ void __launch_bounds__(kTensorThreads)
     run_wgmma(TensorMemory memory, Rounds rounds, LoopTiming* timings) {
-  if constexpr (kCompiledCode.wgmma) multiply<Wgmma, Batch>(memory, rounds, timings);
+  if constexpr (kCompiledCode.wgmma) multiply_in_groups<Wgmma, Batch>(memory, rounds, timings);
 }
 
 template <class Wgmma>

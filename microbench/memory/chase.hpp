@@ -8,6 +8,9 @@
 
 namespace warpgauge {
 
+// The parameter that a sweep of ring sizes varies.
+inline constexpr const char* kFootprint = "footprint_bytes";
+
 // Writes the ring's pointers at the start of `memory`.
 void build_ring(const Gpu& gpu, const Region& memory, const Ring& ring);
 

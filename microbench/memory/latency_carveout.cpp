@@ -11,7 +11,6 @@
 namespace warpgauge {
 namespace {
 
-constexpr const char* kFootprint = "footprint_bytes";
 constexpr const char* kShared = "shared_bytes";
 
 std::vector<std::size_t> carveouts(const Gpu& gpu, std::size_t most) {

@@ -9,8 +9,6 @@
 namespace warpgauge {
 namespace {
 
-constexpr const char* kFootprint = "footprint_bytes";
-
 unsigned median_sm(const Gpu& gpu, const Scout& scout) {
   constexpr unsigned kSurveyHops = 512;
   const std::size_t footprint = std::min(2 * kMiB, gpu.l2_bytes / 2);  // beyond L1, within L2

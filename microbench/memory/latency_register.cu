@@ -8,7 +8,7 @@ namespace warpgauge {
 namespace {
 
 constexpr unsigned kChain = 512;
-constexpr Rounds kRounds{2, 2, 16};
+constexpr Rounds kChainRounds{2, 2, 16};
 
 __global__ void fma_chain(float scale, float offset, Rounds rounds, LoopTiming* timings) {
   float value = offset;
@@ -21,8 +21,8 @@ __global__ void fma_chain(float scale, float offset, Rounds rounds, LoopTiming* 
 
 Plan probes::latency_register(Gpu& gpu) {
   const Sampler sample = [&gpu] {
-    launch(fma_chain, {gpu.stream()}, 0.5F, 1.25F, kRounds, gpu.results<LoopTiming>());
-    return cycles_each(gpu, kRounds.timed * kChain);
+    launch(fma_chain, {gpu.stream()}, 0.5F, 1.25F, kChainRounds, gpu.results<LoopTiming>());
+    return cycles_each(gpu, kChainRounds.timed * kChain);
   };
   return {{plain_case({}, sample)}};
 }

@@ -10,7 +10,7 @@ namespace {
 
 constexpr unsigned kWords = 256;
 constexpr unsigned kHops = 32;
-constexpr Rounds kRounds{4, 4, 64};
+constexpr Rounds kSharedRounds{4, 4, 64};
 
 __global__ void chase_shared(Rounds rounds, LoopTiming* timings) {
   constexpr unsigned kStep = 37;  // coprime with the length, so the words form one ring
@@ -27,9 +27,9 @@ __global__ void chase_shared(Rounds rounds, LoopTiming* timings) {
 
 Plan probes::latency_shared(Gpu& gpu) {
   const Sampler sample = [&gpu] {
-    launch(chase_shared, {gpu.stream(), 1, 1, kWords * sizeof(unsigned)}, kRounds,
+    launch(chase_shared, {gpu.stream(), 1, 1, kWords * sizeof(unsigned)}, kSharedRounds,
            gpu.results<LoopTiming>());
-    return cycles_each(gpu, kRounds.timed * kHops);
+    return cycles_each(gpu, kSharedRounds.timed * kHops);
   };
   return {{plain_case({}, sample)}};
 }

@@ -13,7 +13,7 @@ namespace warpgauge {
 namespace {
 
 constexpr unsigned kLoads = 32;
-constexpr Rounds kRounds{8, 2, 32};
+constexpr Rounds kPathRounds{8, 2, 32};
 
 // Fits the smallest constant cache. Each word holds the byte offset of the one a row further.
 constexpr unsigned kConstantWords = 256;
@@ -97,9 +97,9 @@ Case constant_case(const Gpu& gpu, unsigned addresses) {
   return {{{"path", "constant"}, {"addresses", addresses}}, [=, &gpu](const Scout&) {
             link_constants(gpu);
             return Trial{[=, &gpu] {
-              launch(chase_constant, {gpu.stream(), 1, kWarpLanes}, addresses, kRounds,
+              launch(chase_constant, {gpu.stream(), 1, kWarpLanes}, addresses, kPathRounds,
                      gpu.results<LoopTiming>());
-              return cycles_each(gpu, kRounds.timed * kLoads);
+              return cycles_each(gpu, kPathRounds.timed * kLoads);
             }};
           }};
 }
@@ -108,8 +108,8 @@ Trial prepare_read_only(const Gpu& gpu) {
   build_ring(gpu, gpu.workspace(), Ring::of_lines(kWindowBytes));
   return {[&gpu] {
     launch(chase_read_only, {gpu.stream()}, reinterpret_cast<std::uint64_t>(gpu.workspace().data),
-           kRounds, gpu.results<LoopTiming>());
-    return cycles_each(gpu, kRounds.timed * kLoads);
+           kPathRounds, gpu.results<LoopTiming>());
+    return cycles_each(gpu, kPathRounds.timed * kLoads);
   }};
 }
 
@@ -120,8 +120,8 @@ Trial prepare_texture(const Gpu& gpu) {
   gpu.upload(gpu.workspace().data, ring);
   return {[&gpu, texture = std::make_shared<Texture>(reinterpret_cast<int*>(gpu.workspace().data),
                                                      kWindowBytes)] {
-    launch(chase_texture, {gpu.stream()}, texture->get(), kRounds, gpu.results<LoopTiming>());
-    return cycles_each(gpu, kRounds.timed * kLoads);
+    launch(chase_texture, {gpu.stream()}, texture->get(), kPathRounds, gpu.results<LoopTiming>());
+    return cycles_each(gpu, kPathRounds.timed * kLoads);
   }};
 }
 
@@ -133,9 +133,9 @@ Trial prepare_window(const Gpu& gpu) {
   prefer_l1(read_window<ByTexture>);
   return {[&gpu, data, texture = std::make_shared<Texture>(data, window.bytes)] {
     launch(read_window<ByTexture>, {gpu.stream(), gpu.sm_count, kMaxBlockThreads}, data,
-           texture->get(), kLoadsInFlight * kWarpLanes, kRounds, gpu.results<LoopTiming>());
+           texture->get(), kLoadsInFlight * kWarpLanes, kPathRounds, gpu.results<LoopTiming>());
     return per_cycle(gpu, gpu.sm_count,
-                     sizeof(Words) * kMaxBlockThreads * kLoadsInFlight * kRounds.timed);
+                     sizeof(Words) * kMaxBlockThreads * kLoadsInFlight * kPathRounds.timed);
   }};
 }
 

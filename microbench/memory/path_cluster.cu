@@ -9,9 +9,9 @@
 namespace warpgauge {
 namespace {
 
-constexpr unsigned kLoads = 8;
-constexpr unsigned kWindowBytes = kMaxBlockThreads * sizeof(Words);
-constexpr Rounds kRounds{2, 2, 32};
+constexpr unsigned kPairLoads = 8;
+constexpr unsigned kPartnerBytes = kMaxBlockThreads * sizeof(Words);
+constexpr Rounds kPairRounds{2, 2, 32};
 
 template <bool Dependent>
 __global__ void __launch_bounds__(kMaxBlockThreads)
@@ -28,7 +28,7 @@ __global__ void __launch_bounds__(kMaxBlockThreads)
   const unsigned partner = in_block(1 - (blockIdx.x % 2));
   unsigned address = partner;
   unsigned wrong = 0;
-  const LoopTiming timing = time_block<kLoads>(rounds, [&](unsigned) {
+  const LoopTiming timing = time_block<kPairLoads>(rounds, [&](unsigned) {
     if constexpr (Dependent) {
       asm volatile("ld.volatile.shared::cluster.u32 %0, [%0];" : "+r"(address));
     } else {
@@ -49,10 +49,10 @@ template <bool Dependent>
 void run_pairs(const Gpu& gpu, unsigned blocks, unsigned threads) {
   const auto most = static_cast<std::size_t>(
       device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, gpu.index));
-  const std::size_t shared_bytes = std::max<std::size_t>(kWindowBytes, most * 3 / 4);
+  const std::size_t shared_bytes = std::max<std::size_t>(kPartnerBytes, most * 3 / 4);
   allow_shared(read_partner<Dependent>, shared_bytes);
   launch(read_partner<Dependent>, {gpu.stream(), blocks, threads, shared_bytes}, in_clusters_of(2),
-         kRounds, gpu.results<LoopTiming>());
+         kPairRounds, gpu.results<LoopTiming>());
   for (const LoopTiming& timing : gpu.fetch_results<LoopTiming>(blocks)) {
     if (timing.result != 0) throw CorruptCopy("distributed shared memory gave wrong bytes");
   }
@@ -64,7 +64,7 @@ Plan probes::cluster_latency(Gpu& gpu) {
   require_clusters(gpu);
   return {{plain_case({}, [&gpu] {
     run_pairs<true>(gpu, 2, 1);
-    return cycles_each(gpu, kRounds.timed * kLoads);
+    return cycles_each(gpu, kPairRounds.timed * kPairLoads);
   })}};
 }
 
@@ -73,7 +73,7 @@ Plan probes::cluster_bandwidth(Gpu& gpu) {
   const Sampler sample = [&gpu] {
     const unsigned blocks = std::max(2U, gpu.sm_count / 2 * 2);
     run_pairs<false>(gpu, blocks, kMaxBlockThreads);
-    return per_cycle(gpu, blocks, kWindowBytes * kLoads * kRounds.timed);
+    return per_cycle(gpu, blocks, kPartnerBytes * kPairLoads * kPairRounds.timed);
   };
   return {{plain_case({}, sample, 2 * kDeviceTolerance)}};
 }

@@ -7,22 +7,22 @@
 namespace warpgauge {
 namespace {
 
-enum class Scope { block, device, system };
+enum class FenceScope { block, device, system };
 
 constexpr unsigned kFences = 8;
 
-template <Scope Among>
+template <FenceScope Among>
 __global__ void publish(unsigned* word, Rounds rounds, LoopTiming* timings) {
   const LoopTiming timing = time_warp<kFences>(rounds, [&](unsigned step) {
     *word = step;
-    if constexpr (Among == Scope::block) __threadfence_block();
-    if constexpr (Among == Scope::device) __threadfence();
-    if constexpr (Among == Scope::system) __threadfence_system();
+    if constexpr (Among == FenceScope::block) __threadfence_block();
+    if constexpr (Among == FenceScope::device) __threadfence();
+    if constexpr (Among == FenceScope::system) __threadfence_system();
   });
   report(timing, 0, timings);
 }
 
-template <Scope Among>
+template <FenceScope Among>
 Case fence_case(const Gpu& gpu, const char* scope) {
   const Sampler sample = [&gpu] {
     constexpr Rounds kRounds{2, 1, 8};
@@ -36,8 +36,9 @@ Case fence_case(const Gpu& gpu, const char* scope) {
 }  // namespace
 
 Plan probes::sync_fence(Gpu& gpu) {
-  return {{fence_case<Scope::block>(gpu, "block"), fence_case<Scope::device>(gpu, "device"),
-           fence_case<Scope::system>(gpu, "system")}};
+  return {{fence_case<FenceScope::block>(gpu, "block"),
+           fence_case<FenceScope::device>(gpu, "device"),
+           fence_case<FenceScope::system>(gpu, "system")}};
 }
 
 }  // namespace warpgauge

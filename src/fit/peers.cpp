@@ -12,7 +12,7 @@ namespace warpgauge {
 namespace {
 
 // One peer's figure for one key, or why it has none.
-struct Cell {
+struct PeerCell {
   std::optional<Estimate> figure{};
   Absence absence{Status::undecided, kNoLinkLaw};
   std::optional<LinkFit> link{};  // behind a rate
@@ -21,12 +21,12 @@ struct Cell {
 struct Column {
   std::string name;
   bool higher_is_worse;
-  std::function<Cell(const Fields& peer)> measure;
+  std::function<PeerCell(const Fields& peer)> measure;
 };
 
 Column rate_column(const Evidence& evidence, const std::string& direction, const std::string& by) {
   return {fmt::format("{}{}_gb_s", by == "kernel" ? "kernel_" : "", direction), false,
-          [=, &evidence](const Fields& peer) -> Cell {
+          [=, &evidence](const Fields& peer) -> PeerCell {
             const Fields wanted = merged(peer, {{"direction", direction}, {"by", by}});
             const auto link = fit_link(evidence, "peer.copy", wanted);
             if (!link) return {.absence = evidence.absence("peer.copy", wanted)};
@@ -42,20 +42,20 @@ std::vector<Column> columns_of(const Evidence& evidence) {
     }
   }
   columns.push_back({"latency_us", true, [read = columns.front().measure](const Fields& peer) {
-                       const Cell cell = read(peer);
-                       return cell.link ? Cell{cell.link->latency_us()} : cell;
+                       const PeerCell cell = read(peer);
+                       return cell.link ? PeerCell{cell.link->latency_us()} : cell;
                      }});
   columns.push_back({"load_latency_cycles", true, [&evidence](const Fields& peer) {
-                       return Cell{evidence.one("peer.latency", peer),
-                                   evidence.absence("peer.latency", peer)};
+                       return PeerCell{evidence.one("peer.latency", peer),
+                                       evidence.absence("peer.latency", peer)};
                      }});
   return columns;
 }
 
 // `cells` is not empty.
-void set_worst(const Column& column, const std::vector<Cell>& cells, Findings& findings) {
+void set_worst(const Column& column, const std::vector<PeerCell>& cells, Findings& findings) {
   const std::string key = "peer." + column.name;
-  const Cell& worst = *std::ranges::max_element(cells, {}, [&](const Cell& cell) {
+  const PeerCell& worst = *std::ranges::max_element(cells, {}, [&](const PeerCell& cell) {
     if (!cell.figure) return std::pair(cell.absence.status == Status::failed ? 2 : 1, 0.0);
     return std::pair(0, column.higher_is_worse ? cell.figure->value : -cell.figure->value);
   });
@@ -76,14 +76,14 @@ void withhold_all(const Evidence& evidence, const std::vector<Column>& columns,
 
 void fit_peers(const Evidence& evidence, Findings& findings) {
   const auto columns = columns_of(evidence);
-  std::vector<std::vector<Cell>> cells(columns.size());
+  std::vector<std::vector<PeerCell>> cells(columns.size());
   for (const PeerLink& peer : evidence.peers()) {
     Json row{{"peer", exact(peer.index)}, {"link", peer.link}};
     Json laws = Json::object();
     for (std::size_t i = 0; i < columns.size(); ++i) {
       row[columns[i].name] = nullptr;
       if (peer.link == "none") continue;
-      const Cell& cell = cells[i].emplace_back(columns[i].measure({{"peer", peer.index}}));
+      const PeerCell& cell = cells[i].emplace_back(columns[i].measure({{"peer", peer.index}}));
       if (cell.figure) row[columns[i].name] = rounded(cell.figure->value);
       if (cell.link) laws[columns[i].name] = cell.link->model();
     }
