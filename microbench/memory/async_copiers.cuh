@@ -19,13 +19,22 @@ struct CpAsync {
 
   static __device__ void begin() {}
 
-  static __device__ void start(unsigned stage, const Words* source, unsigned words) {
-    for (unsigned i = threadIdx.x; i < words; i += blockDim.x) {
-      const unsigned target = shared_base() + (stage * kStageBytes) + (i * sizeof(Words));
-      asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(target), "l"(source + i)
-                   : "memory");
+  static __device__ void copy_word(unsigned target, const Words* source) {
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(target), "l"(source) : "memory");
+  }
+  static __device__ void commit() { asm volatile("cp.async.commit_group;" ::: "memory"); }
+
+  static __device__ void start(unsigned stage, const Words* source) {
+    for (unsigned i = threadIdx.x; i < kStageWords; i += blockDim.x) {
+      copy_word(shared_base() + (stage * kStageBytes) + (i * sizeof(Words)), source + i);
     }
-    asm volatile("cp.async.commit_group;" ::: "memory");
+    commit();
+  }
+
+  // One word to stage 0, in a block of one thread.
+  static __device__ void start_word(const Words* source) {
+    copy_word(shared_base(), source);
+    commit();
   }
 
   // Waits for the oldest copy, of which `Later` were started after it.
@@ -33,6 +42,7 @@ struct CpAsync {
   static __device__ void wait(unsigned /*stage*/, unsigned /*lap*/) {
     asm volatile("cp.async.wait_group %0;" ::"n"(Later) : "memory");
   }
+  static __device__ void wait_for_word(unsigned lap) { wait<0>(0, lap); }
 };
 
 // One thread starts a copy, which counts its bytes into the stage's barrier.
@@ -52,8 +62,12 @@ struct Tma {
     asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
   }
 
-  static __device__ void start(unsigned stage, const Words* source, unsigned words) {
-    if (threadIdx.x != 0) return;
+  static __device__ void start(unsigned stage, const Words* source) {
+    if (threadIdx.x == 0) copy(stage, source, kStageWords);
+  }
+  static __device__ void start_word(const Words* source) { copy(0, source, 1); }
+
+  static __device__ void copy(unsigned stage, const Words* source, unsigned words) {
     asm volatile(
         "mbarrier.arrive.expect_tx.shared.b64 _, [%0], %1;\n"
         "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%2], [%3], %1, [%0];" ::
@@ -64,17 +78,28 @@ struct Tma {
 
   template <unsigned Later>
   static __device__ void wait(unsigned stage, unsigned lap) {
+    if (threadIdx.x == 0) wait_alone(stage, lap);
+  }
+  static __device__ void wait_for_word(unsigned lap) { wait_alone(0, lap); }
+
+  static __device__ void wait_alone(unsigned stage, unsigned lap) {
     constexpr unsigned kMostTries = 1U << 20U;
-    unsigned done = threadIdx.x;
+    if (__builtin_expect(has_arrived(stage, lap), 1)) return;
 #pragma unroll 1
-    for (unsigned tries = 0; done == 0; ++tries) {
-      asm volatile(
-          "{ .reg .pred p; mbarrier.try_wait.parity.shared.b64 p, [%1], %2; selp.u32 %0, 1, 0, p; }"
-          : "=r"(done)
-          : "r"(barrier(stage)), "r"(lap % 2)
-          : "memory");
+    for (unsigned tries = 0; !has_arrived(stage, lap); ++tries) {
       if (tries == kMostTries) __trap();
     }
+  }
+
+  // Sleeps until then, or for a time that the hardware sets.
+  static __device__ bool has_arrived(unsigned stage, unsigned lap) {
+    unsigned done = 0;
+    asm volatile(
+        "{ .reg .pred p; mbarrier.try_wait.parity.shared.b64 p, [%1], %2; selp.u32 %0, 1, 0, p; }"
+        : "=r"(done)
+        : "r"(barrier(stage)), "r"(lap % 2)
+        : "memory");
+    return done != 0;
   }
 };
 

@@ -11,7 +11,7 @@ constexpr unsigned kChain = 512;
 constexpr Rounds kChainRounds{2, 2, 16};
 
 __global__ void fma_chain(float scale, float offset, Rounds rounds, LoopTiming* timings) {
-  float value = offset;
+  auto value = static_cast<float>(threadIdx.x);  // a uniform chain could take the uniform datapath
   const LoopTiming timing =
       time_warp<kChain>(rounds, [&](unsigned) { value = fmaf(value, scale, offset); });
   report(timing, __float_as_uint(value), timings);

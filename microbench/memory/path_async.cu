@@ -14,15 +14,18 @@ namespace {
 
 constexpr unsigned kThreads = 128;
 constexpr unsigned kLatencyLines = 64;
+constexpr unsigned kCopies = 16;  // even, so that each keeps its phase of the barrier
 
 template <class Copier>
 __global__ void copy_and_wait(const Words* source, Rounds rounds, LoopTiming* timings) {
   if constexpr (kCompiledCode.architecture >= Copier::kArchitecture) {
     Copier::begin();
-    unsigned lap = 0;
-    const LoopTiming timing = time_warp<1>(rounds, [&](unsigned) {
-      Copier::start(0, source + (lap % kLatencyLines * kWarpLanes), 1);
-      Copier::template wait<0>(0, lap++);
+    // Unrolled, so that no address is computed between a wait and the next copy.
+    unsigned first_line = 0;
+    const LoopTiming timing = time_warp<kCopies>(rounds, [&](unsigned step) {
+      if (step == 0) first_line = (first_line + kCopies) % kLatencyLines;
+      Copier::start_word(source + (first_line * kWarpLanes) + (step * kWarpLanes));
+      Copier::wait_for_word(step);
     });
     report(timing, 0, timings);
   }
@@ -38,7 +41,7 @@ __global__ void __launch_bounds__(kThreads)
     Copier::begin();
     for (unsigned tile = 0; tile < tiles_each; ++tile) {
       if (tile >= kStages) Copier::template wait<kStages - 1>(tile % kStages, (tile / kStages) - 1);
-      Copier::start(tile % kStages, buffers.source + first_word(tile), kStageWords);
+      Copier::start(tile % kStages, buffers.source + first_word(tile));
     }
     for (unsigned tile = tiles_each - kStages; tile < tiles_each; ++tile) {
       Copier::template wait<0>(tile % kStages, tile / kStages);
@@ -59,11 +62,11 @@ Case latency_case(const Gpu& gpu) {
   const auto prepare = [&gpu](const Scout&) {
     require_code(gpu, Copier::kArchitecture, Copier::kName);
     return Trial{[&gpu] {
-      constexpr Rounds kRounds{kLatencyLines, 4, 4 * kLatencyLines};
+      constexpr Rounds kRounds{4, 4, 16};
       launch(copy_and_wait<Copier>, {gpu.stream(), 1, 1, kSharedBytes},
              reinterpret_cast<const Words*>(gpu.workspace().data), kRounds,
              gpu.results<LoopTiming>());
-      return cycles_each(gpu, kRounds.timed);
+      return cycles_each(gpu, kRounds.timed * kCopies);
     }};
   };
   return {{{"path", Copier::kName}}, prepare, 2 * kDeviceTolerance};

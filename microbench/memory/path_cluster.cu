@@ -17,26 +17,31 @@ template <bool Dependent>
 __global__ void __launch_bounds__(kMaxBlockThreads)
     read_partner(Rounds rounds, LoopTiming* timings) {
 #if __CUDA_ARCH__ >= 900
-  const auto in_block = [](unsigned rank) {
-    unsigned address = shared_base() + (threadIdx.x * sizeof(Words));
-    asm volatile("mapa.shared::cluster.u32 %0, %0, %1;" : "+r"(address) : "r"(rank));
+  // Generic addresses: a 32-bit one would have to be widened between one load and the next.
+  const unsigned own = shared_base() + (threadIdx.x * sizeof(Words));
+  const auto in_block = [own](unsigned rank) {
+    auto address = reinterpret_cast<std::uint64_t>(__cvta_shared_to_generic(own));
+    asm volatile("mapa.u64 %0, %0, %1;" : "+l"(address) : "r"(rank));
     return address;
   };
-  store_shared<16>(shared_base() + (threadIdx.x * sizeof(Words)),
-                   {in_block(blockIdx.x % 2), 0, 0, 0});
+  const auto words_of = [](std::uint64_t address) {
+    return Words{static_cast<unsigned>(address), static_cast<unsigned>(address >> 32U), 0, 0};
+  };
+  store_shared<16>(own, words_of(in_block(blockIdx.x % 2)));
   sync_cluster();
-  const unsigned partner = in_block(1 - (blockIdx.x % 2));
-  unsigned address = partner;
+
+  const std::uint64_t partner = in_block(1 - (blockIdx.x % 2));
+  std::uint64_t address = partner;
   unsigned wrong = 0;
   const LoopTiming timing = time_block<kPairLoads>(rounds, [&](unsigned) {
     if constexpr (Dependent) {
-      asm volatile("ld.volatile.shared::cluster.u32 %0, [%0];" : "+r"(address));
+      asm volatile("ld.volatile.u64 %0, [%0];" : "+l"(address));
     } else {
       Words words;
-      asm volatile("ld.volatile.shared::cluster.v4.u32 {%0, %1, %2, %3}, [%4];"
+      asm volatile("ld.volatile.v4.u32 {%0, %1, %2, %3}, [%4];"
                    : "=r"(words.x), "=r"(words.y), "=r"(words.z), "=r"(words.w)
-                   : "r"(partner));
-      wrong |= fold(words) ^ partner;
+                   : "l"(partner));
+      wrong |= fold(words) ^ fold(words_of(partner));
     }
   });
   const int mistaken = __syncthreads_count(wrong != 0 || address != partner ? 1 : 0);
