@@ -3,6 +3,7 @@ project(warpgauge VERSION 0.1.0 LANGUAGES CXX)
 
 option(WARPGAUGE_CUDA "Build the probes; without them every command but run and doctor works" ON)
 option(WARPGAUGE_TESTS "Build the tests" ON)
+option(WARPGAUGE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(WARPGAUGE_WERROR "Treat compiler warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -16,6 +17,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(cmake/Dependencies.cmake)
+include(cmake/Embed.cmake)
 include(cmake/Unity.cmake)
 
 # No fused multiply-adds on the host: a fit must give the same bytes on every processor.
@@ -25,6 +27,13 @@ target_compile_options(warpgauge_options INTERFACE
   "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${WARPGAUGE_WERROR}>>:-Werror>"
   "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${WARPGAUGE_WERROR}>>:--Werror=all-warnings>")
 target_compile_definitions(warpgauge_options INTERFACE WARPGAUGE_VERSION="${PROJECT_VERSION}")
+
+if(WARPGAUGE_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  target_compile_options(warpgauge_options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${sanitizers}>")
+  target_compile_definitions(warpgauge_options INTERFACE _GLIBCXX_ASSERTIONS)
+  target_link_options(warpgauge_options INTERFACE ${sanitizers})
+endif()
 
 if(WARPGAUGE_CUDA)
   include(cmake/Cuda.cmake)

@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "harness/describe.hpp"
+#include "harness/nvtx_range.hpp"
 #include "harness/registry.hpp"
 #include "harness/sampler.hpp"
 #include "harness/timers.hpp"
@@ -66,6 +67,8 @@ class Suite {
       double value = 0;
       double sm_mhz = 0;
       while (state.KeepRunning()) {
+        const NvtxRange sampling("sample");
+        const NvtxRange of_case(name);
         const Reading reading = trial_.sample();
         state.SetIterationTime(reading.seconds);
         value += reading.value;
@@ -77,6 +80,8 @@ class Suite {
       state.SetLabel(describe(trial_.shape));
     } catch (const Unmeasurable& gap) {
       state.SkipWithError(gap.what());
+    } catch (const Disturbed& disturbance) {
+      state.SkipWithError(disturbance.what());
     } catch (const CorruptCopy& error) {
       state.SkipWithError(error.what());
       outcome_ = ExitCode::hardware_failed;

@@ -1,15 +1,15 @@
 #include "worker.hpp"
 
-#include <nvtx3/nvToolsExt.h>
-
 #include <cmath>
 #include <cstdlib>
 
 #include "base/descriptor.hpp"
 #include "base/stopwatch.hpp"
 #include "harness/describe.hpp"
+#include "harness/nvtx_range.hpp"
 #include "harness/registry.hpp"
 #include "harness/sampler.hpp"
+#include "harness/senses.hpp"
 #include "harness/timers.hpp"
 
 namespace warpgauge {
@@ -29,14 +29,6 @@ class Channel {
   Descriptor pipe_;
 };
 
-class NvtxRange {
- public:
-  explicit NvtxRange(const std::string& name) { nvtxRangePushA(name.c_str()); }
-  NvtxRange(const NvtxRange&) = delete;
-  NvtxRange& operator=(const NvtxRange&) = delete;
-  ~NvtxRange() { nvtxRangePop(); }
-};
-
 void send_inventory(const Channel& channel) {
   const Inventory inventory = describe_node();
   channel.send("machine", inventory.machine);
@@ -45,47 +37,54 @@ void send_inventory(const Channel& channel) {
   channel.send("finish", Fields{});
 }
 
-void run_task(Gpu& gpu, const Task& task, bool plan_only, const Channel& channel) {
+// With no watch it only plans.
+void run_task(Gpu& gpu, const Task& task, const Planner& planner, Watch* watch,
+              const Channel& channel) {
   const NvtxRange range(task.name());
-  const Stopwatch watch;
+  const Stopwatch clock;
   try {
-    const Plan plan = plan_task(gpu, task);
-    if (plan_only) return;
-    run_plan(plan, task, gpu.effort,
-             {[&](const Series& series) { channel.send(series); },
-              [&](const Gap& gap) { channel.send(gap); }});
-    const Fields took{{"probe_ms", std::round(watch.seconds() * 1000)}};
+    const Plan plan = planner(gpu, task);
+    const RecordSink sink{[&](const Series& series) { channel.send(series); },
+                          [&](const Gap& gap) { channel.send(gap); }};
+    if (watch == nullptr || !run_watched_plan(plan, task, gpu.effort, *watch, sink)) return;
+    const Fields took{{"probe_ms", std::round(clock.seconds() * 1000)}};
     channel.send(Telemetry{task.probe, merged(gpu.nvml.state(), took)});
   } catch (const Unmeasurable& gap) {
     channel.send(Gap{task.probe, task.params(), gap.cause, gap.what()});
   }
 }
 
-void run_job(const Job& job, const Channel& channel) {
+void run_job(const Job& job, const Planner& planner, const Channel& channel) {
   Gpu gpu(job.device, job.effort, job.max_memory);
   wake_up(gpu);
+  Watch watch(senses_of(gpu));
   for (const Task& task : job.tasks) {
     channel.send("begin", Fields{{"task", task.name()}});
     if (&task == job.tasks.data()) {
       channel.send(Telemetry{"", merged(gpu.nvml.state(), gpu.placement)});
     }
-    run_task(gpu, task, job.plan_only, channel);
+    run_task(gpu, task, planner, job.plan_only ? nullptr : &watch, channel);
     channel.send("finish", Fields{});
   }
 }
 
 }  // namespace
 
-int serve_request(const std::string& request) {
+int serve_request(const std::string& request) { return serve_request(request, plan_task); }
+
+int serve_request(const std::string& request, const Planner& planner) {
   const Channel channel;
   unsetenv("CUDA_LAUNCH_BLOCKING");  // it would turn every launch cost into a round trip
   try {
     if (request == kInventoryRequest) {
       send_inventory(channel);
     } else {
-      run_job(decode_job(request), channel);
+      run_job(decode_job(request), planner, channel);
     }
     return EXIT_SUCCESS;
+  } catch (const std::bad_alloc&) {
+    channel.send("fatal", Fields{{"reason", "the host ran out of memory"}});
+    return EXIT_FAILURE;
   } catch (const std::exception& error) {
     // A CUDA error may have spoilt the context, so a new worker takes the remaining tasks.
     const bool corrupted = dynamic_cast<const CorruptCopy*>(&error) != nullptr;

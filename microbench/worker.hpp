@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 namespace warpgauge {
@@ -7,5 +8,12 @@ namespace warpgauge {
 // The worker process: answers one request on standard output, as run/job.hpp describes.
 // Returns its exit status.
 int serve_request(const std::string& request);
+
+// The same with other probes than the registry's.
+class Gpu;
+struct Plan;
+struct Task;
+using Planner = std::function<Plan(Gpu&, const Task&)>;
+int serve_request(const std::string& request, const Planner& planner);
 
 }  // namespace warpgauge

@@ -1,6 +1,8 @@
 file(GLOB core_sources CONFIGURE_DEPENDS base/*.cpp samples/*.cpp run/*.cpp profile/*.cpp fit/*.cpp)
 warpgauge_by_folder(core_units ${core_sources})
-add_library(warpgauge_core STATIC ${core_units})
+file(GLOB data_files CONFIGURE_DEPENDS ../data/*)
+warpgauge_embed(data_unit ${data_files})
+add_library(warpgauge_core STATIC ${core_units} ${data_unit})
 target_include_directories(warpgauge_core PUBLIC .)
 # Header-only fmt, so that the program needs no library beyond the system's own.
 target_link_libraries(warpgauge_core

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "base/statistics.hpp"
 #include "base/stopwatch.hpp"
 #include "compute/tensor_choice.hpp"
 #include "compute/tensor_kernel.cuh"
@@ -16,16 +17,19 @@ namespace {
 struct Variant {
   TensorKernel kernel;
   bool fastest;
+  bool older_shape;  // than code built for this GPU would use
 
   [[nodiscard]] std::string name() const {
     return std::string(kernel.shape.sparse ? "sparse " : "") + kernel.shape.format.name + ' ' +
            kernel.instruction;
   }
   [[nodiscard]] Fields fields() const {
-    return {{"type", kernel.shape.format.name},
-            {"instruction", kernel.instruction},
-            {"sparse", kernel.shape.sparse},
-            {"fastest", fastest}};
+    Fields all{{"type", kernel.shape.format.name},
+               {"instruction", kernel.instruction},
+               {"sparse", kernel.shape.sparse},
+               {"fastest", fastest}};
+    if (older_shape) all["older_shape"] = true;
+    return all;
   }
 };
 
@@ -34,9 +38,12 @@ std::vector<Variant> all_variants(const Gpu& gpu) {
   if (gpu.code().wgmma) std::ranges::copy(wgmma_kernels(), std::back_inserter(kernels));
   std::vector<Variant> variants;
   variants.reserve(kernels.size());
-  for (const TensorKernel& kernel : kernels) {
-    variants.push_back({kernel, is_fastest(kernel.instruction, kernel.shape.format,
-                                           gpu.architecture, gpu.code())});
+  const auto native = mma_kernels(gpu.architecture);
+  for (std::size_t i = 0; i < kernels.size(); ++i) {
+    const TensorKernel& kernel = kernels[i];
+    variants.push_back(
+        {kernel, is_fastest(kernel.instruction, kernel.shape.format, gpu.architecture, gpu.code()),
+         i < native.size() && native[i].architecture > kernel.architecture});
   }
   return variants;
 }
@@ -136,12 +143,24 @@ Case burst_case(const Gpu& gpu, const Variant& variant, TensorData data) {
 Case sustained_case(const Gpu& gpu, const Variant& variant) {
   const auto prepare = [=, &gpu](const Scout& scout) {
     const Load load(gpu, variant, TensorData::random, scout);
-    const Sampler sample = [load] { return load.run_for(0.065); };
+    const auto rates = std::make_shared<std::vector<double>>();
+    const Sampler sample = [load, rates] {
+      const Reading reading = load.run_for(0.065);
+      rates->push_back(reading.value);
+      return reading;
+    };
     const Stopwatch watch;
     while (watch.seconds() < 2.5) sample();
     Fields state = gpu.nvml.state();
     state.erase("sm_mhz");  // each sample has its own
-    return Trial{sample, merged(load.fields(), state)};
+    // A look at the GPU would let it cool, so this case watches itself: its work a cycle is steady
+    // whatever the clock does, unless cycles go to another process.
+    const auto verify = [rates, heating = std::ssize(*rates)] {
+      if (median({rates->begin() + heating, rates->end()}) < 0.96 * std::ranges::max(*rates)) {
+        throw Disturbed("the tensor cores lost time, as to another process");
+      }
+    };
+    return Trial{sample, merged(load.fields(), state), verify};
   };
   return {merged(variant.fields(), {{"data", "random"}}), prepare};
 }
@@ -153,6 +172,11 @@ Plan probes::tensor_latency(Gpu& gpu) {
   for (const Variant& variant : all_variants(gpu)) {
     const auto prepare = [=, &gpu](const Scout&) {
       const TensorKernel& kernel = variant.kernel;
+      if (variant.older_shape) {
+        throw Unmeasurable(
+            Gap::Cause::skipped,
+            "the loaded code has an older shape of this instruction; build for this GPU");
+      }
       const TensorMemory memory =
           check_and_load(gpu, variant, kernel.dependent, TensorData::random);
       return Trial{[=, &gpu] {

@@ -13,7 +13,7 @@
 namespace warpgauge {
 namespace {
 
-using Owner = std::unique_ptr<void, std::function<void(void*)>>;
+using Owner = Buffer::Owner;
 
 constexpr std::size_t kSmallestBuffer = kMiB;
 
@@ -48,19 +48,6 @@ Owner allocate_pages(std::size_t bytes, std::optional<int> node, bool registered
           }};
 }
 
-// Lowers `bytes` to what was granted.
-Owner allocate_shrinking(std::size_t& bytes, const char* what,
-                         const std::function<Owner(std::size_t)>& allocate) {
-  for (;; bytes /= 2) {
-    if (Owner owner = allocate(bytes)) return owner;
-    if (bytes <= kSmallestBuffer) {
-      throw Unmeasurable(Gap::Cause::skipped,
-                         fmt::format("the system grants not even {} of {}",
-                                     format_bytes(static_cast<double>(bytes)), what));
-    }
-  }
-}
-
 }  // namespace
 
 Region Region::part(std::size_t offset, std::size_t length) const {
@@ -77,19 +64,29 @@ Region Region::part(std::size_t offset, std::size_t length) const {
 Buffer::Buffer(Owner owner, std::size_t bytes, int device)
     : owner_(std::move(owner)), region_{static_cast<std::byte*>(owner_.get()), bytes, device} {}
 
+Buffer Buffer::at_most(std::size_t bytes, int device, const char* what,
+                       const std::function<Owner(std::size_t)>& allocate) {
+  for (;; bytes /= 2) {
+    if (Owner owner = allocate(bytes)) return {std::move(owner), bytes, device};
+    if (bytes <= kSmallestBuffer) {
+      throw Unmeasurable(Gap::Cause::skipped,
+                         fmt::format("the system grants not even {} of {}",
+                                     format_bytes(static_cast<double>(bytes)), what));
+    }
+  }
+}
+
 Buffer Buffer::on_device(int device, std::size_t bytes) {
   const DeviceScope scope(device);
-  Owner owner = allocate_shrinking(bytes, "GPU memory", allocate_device);
-  return {std::move(owner), bytes, device};
+  return at_most(bytes, device, "GPU memory", allocate_device);
 }
 
 Buffer Buffer::on_host(HostMemory kind, std::size_t bytes, std::optional<int> node) {
   const char* what = kind == HostMemory::pageable ? "host memory" : "page-locked host memory";
-  Owner owner = allocate_shrinking(bytes, what, [&](std::size_t size) {
+  return at_most(bytes, kHost, what, [&](std::size_t size) {
     return kind == HostMemory::pinned ? allocate_pinned(size)
                                       : allocate_pages(size, node, kind == HostMemory::registered);
   });
-  return {std::move(owner), bytes, kHost};
 }
 
 }  // namespace warpgauge

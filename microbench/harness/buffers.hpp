@@ -25,6 +25,12 @@ enum class HostMemory { pinned, registered, pageable };
 // Where the system refuses `bytes`, each factory settles for half, and so on.
 class Buffer {
  public:
+  using Owner = std::unique_ptr<void, std::function<void(void*)>>;
+
+  // `allocate` gives null where it is refused. Throws Unmeasurable, naming `what`.
+  static Buffer at_most(std::size_t bytes, int device, const char* what,
+                        const std::function<Owner(std::size_t)>& allocate);
+
   static Buffer on_device(int device, std::size_t bytes);
 
   // Its pages are touched. A NUMA node applies to registered and pageable memory.
@@ -33,8 +39,6 @@ class Buffer {
   [[nodiscard]] const Region& region() const { return region_; }
 
  private:
-  using Owner = std::unique_ptr<void, std::function<void(void*)>>;
-
   Buffer(Owner owner, std::size_t bytes, int device);
 
   Owner owner_;

@@ -25,7 +25,7 @@ using Sampler = std::function<Reading()>;
 struct Trial {
   Sampler sample;
   Fields shape{};                  // what preparing it chose, recorded with its parameters
-  std::function<void()> verify{};  // after the last sample; throws CorruptCopy
+  std::function<void()> verify{};  // after the last sample; throws CorruptCopy or Disturbed
 };
 
 // Takes a few samples of a candidate for steering, and returns their median.
@@ -78,6 +78,11 @@ inline Case skipped_case(Fields params, const char* reason,
 
 // The hardware gave wrong bytes or a wrong result.
 struct CorruptCopy : MeasureError {
+  using MeasureError::MeasureError;
+};
+
+// Another process took part of the GPU. The task's samples are void, and it may be tried again.
+struct Disturbed : MeasureError {
   using MeasureError::MeasureError;
 };
 

@@ -6,7 +6,6 @@
 
 #include "harness/cuda_check.hpp"
 #include "harness/numa.hpp"
-#include "harness/nvml.hpp"
 #include "run/driver_advice.hpp"
 
 namespace warpgauge {
@@ -20,6 +19,14 @@ std::string format_uuid(const cudaUUID_t& uuid) {
   }
   return text;
 }
+
+// Older drivers do not know the question.
+bool is_under_mps(int device) {
+  int enabled = 0;
+  return succeeded(cudaDeviceGetAttribute(&enabled, cudaDevAttrMpsEnabled, device)) && enabled != 0;
+}
+
+}  // namespace
 
 Fields describe_gpu(int device, const NvmlDevice& nvml) {
   cudaDeviceProp properties{};
@@ -46,12 +53,15 @@ Fields describe_gpu(int device, const NvmlDevice& nvml) {
              // CUDA 13 dropped the clocks from cudaDeviceProp.
              {"max_sm_mhz", attribute(cudaDevAttrClockRate) / 1000.0},
              {"max_memory_mhz", attribute(cudaDevAttrMemoryClockRate) / 1000.0},
-             {"host_link", host_link_of(device)}};
+             {"maps_host_memory", properties.canMapHostMemory != 0},
+             {"host_link", host_link_kind(properties.integrated != 0,
+                                          properties.pageableMemoryAccessUsesHostPageTables != 0)}};
   if (const auto node = numa_node_of_gpu(pci_bus_id)) gpu["numa_node"] = *node;
-  return merged(gpu, nvml.facts());
+  gpu = merged(gpu, nvml.facts());
+  if (const std::string share = share_kind(gpu, is_under_mps(device)); !share.empty())
+    gpu["share"] = share;
+  return gpu;
 }
-
-}  // namespace
 
 int device_attribute(cudaDeviceAttr attribute, int device) {
   int value = 0;
@@ -65,10 +75,18 @@ std::string pci_bus_id_of(int device) {
   return address.data();
 }
 
-std::string host_link_of(int device) {
-  if (device_attribute(cudaDevAttrIntegrated, device) != 0) return "integrated";
-  return device_attribute(cudaDevAttrPageableMemoryAccessUsesHostPageTables, device) != 0 ? "c2c"
-                                                                                          : "pcie";
+std::string host_link_kind(bool integrated, bool uses_host_page_tables) {
+  if (integrated) return "integrated";
+  return uses_host_page_tables ? "c2c" : "pcie";
+}
+
+std::string share_kind(const Fields& gpu, bool under_mps) {
+  // Without NVML, only its name gives a slice away.
+  const bool named_mig =
+      field<std::string>(gpu, "name").value_or("").find(" MIG ") != std::string::npos;
+  if (includes(gpu, {{"vgpu", true}})) return "vgpu";
+  if (named_mig || includes(gpu, {{"mig", true}})) return "mig";
+  return under_mps ? "mps" : "";
 }
 
 Inventory describe_node() {

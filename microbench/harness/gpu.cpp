@@ -26,16 +26,20 @@ Stream open_context(int device) {
   return make_stream();
 }
 
-std::size_t workspace_bytes(std::size_t max_memory) {
+}  // namespace
+
+std::size_t free_device_bytes() {
   std::size_t free = 0;
   std::size_t total = 0;
   check(cudaMemGetInfo(&free, &total), "query free memory");
-  // The driver needs room too, for code and graphs.
-  const std::size_t bytes = std::min(kLargestWorkspace, free / 4 * 3);
-  return max_memory == 0 ? bytes : std::min(bytes, max_memory);
+  return free;
 }
 
-}  // namespace
+std::size_t workspace_bytes(std::size_t free_bytes, std::size_t max_memory) {
+  // The driver needs room too, for code and graphs.
+  const std::size_t bytes = std::min(kLargestWorkspace, free_bytes / 4 * 3);
+  return max_memory == 0 ? bytes : std::min(bytes, max_memory);
+}
 
 Gpu::Gpu(int device, Effort chosen_effort, std::size_t max_memory)
     : index(device),
@@ -49,11 +53,12 @@ Gpu::Gpu(int device, Effort chosen_effort, std::size_t max_memory)
                    device_attribute(cudaDevAttrComputeCapabilityMinor, device)),
       memory_limit(max_memory),
       nvml(pci_bus_id),
+      description(describe_gpu(device, nvml)),
       stream_(open_context(device)),
       second_stream_(make_stream()),
       code_(read_loaded_code()),
       results_(Buffer::on_device(device, kResultsBytes)),
-      workspace_(Buffer::on_device(device, workspace_bytes(max_memory))),
+      workspace_(Buffer::on_device(device, workspace_bytes(free_device_bytes(), max_memory))),
       link_buffer_bytes_(std::min(kLargestLinkBuffer, std::bit_floor(workspace().bytes))) {}
 
 const Region& Gpu::host_buffer(HostMemory kind, std::optional<int> node) {
@@ -63,6 +68,16 @@ const Region& Gpu::host_buffer(HostMemory kind, std::optional<int> node) {
     return host_buffer_.emplace(Buffer::on_host(kind, link_buffer_bytes_, node)).region();
   }
   return host_buffer_->region();
+}
+
+void require_mapped_memory(const Fields& gpu) {
+  if (includes(gpu, {{"confidential", true}})) {
+    throw Unmeasurable(Gap::Cause::not_applicable,
+                       "in confidential-computing mode a kernel cannot reach host memory");
+  }
+  if (includes(gpu, {{"maps_host_memory", false}})) {
+    throw Unmeasurable(Gap::Cause::not_applicable, "this GPU cannot map host memory");
+  }
 }
 
 void require_code(const Gpu& gpu, unsigned architecture, const std::string& feature) {

@@ -31,6 +31,7 @@ class Gpu {
   const unsigned architecture;  // the compute capability, as 90
   const std::size_t memory_limit;
   const NvmlDevice nvml;
+  const Fields description;  // as in the samples' header
 
   // Picks by --quick, the default and --full.
   template <class T>
@@ -61,7 +62,7 @@ class Gpu {
 
   // Where a kernel leaves its results, and how the host waits for the first `count` of them. The
   // harness has slots of its own.
-  enum class Slot : unsigned { clock = 0, claims = 128, probe = 256 };
+  enum class Slot : unsigned { clock = 0, watch = 64, claims = 128, probe = 256 };
   template <class T>
   [[nodiscard]] T* results(Slot slot = Slot::probe) const {
     return reinterpret_cast<T*>(results_.region().data + static_cast<unsigned>(slot));
@@ -97,8 +98,17 @@ class Gpu {
   std::pair<HostMemory, std::optional<int>> host_buffer_kind_;
 };
 
+// On the current GPU.
+std::size_t free_device_bytes();
+
+// How much of the free memory the probes get. `max_memory` is as above.
+std::size_t workspace_bytes(std::size_t free_bytes, std::size_t max_memory);
+
 // Throws Unmeasurable where L2 could hold so much of the footprint that it gives no DRAM figure.
 void require_beyond_l2(const Gpu& gpu, std::size_t footprint);
+
+// Throws Unmeasurable where a kernel of the described GPU cannot reach host memory itself.
+void require_mapped_memory(const Fields& gpu);
 
 // Throws Unmeasurable where the GPU, or the code that was loaded, is older than `architecture`.
 void require_code(const Gpu& gpu, unsigned architecture, const std::string& feature);

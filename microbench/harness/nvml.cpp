@@ -1,5 +1,5 @@
-// Some toolkits ship no nvml.h. The calls used here take only handles and scalars, and their ABI
-// is fixed, so they are named and typed where they are made.
+// Some toolkits ship no nvml.h. The calls used here take only handles and plain values, and their
+// ABI is fixed, so they are named and typed where they are made.
 #include "harness/nvml.hpp"
 
 #include <dlfcn.h>
@@ -16,7 +16,14 @@ constexpr int kSmClock = 1;
 constexpr int kMemoryClock = 2;
 constexpr int kDieSensor = 0;
 constexpr int kNvlinkCapability = 2;
+constexpr int kInsideVgpu = 2;
 constexpr unsigned kMaxNvlinks = 36;
+
+struct ConfidentialState {
+  unsigned environment;
+  unsigned enabled;
+  unsigned developer_tools;
+};
 
 template <class... Args>
 bool call_in(void* library, const char* name, Args... args) {
@@ -80,12 +87,21 @@ Fields NvmlDevice::facts() const {
   put(facts, "serial", query_text("nvmlDeviceGetSerial", handle_));
   put(facts, "vbios", query_text("nvmlDeviceGetVbiosVersion", handle_));
   put(facts, "power_limit_w", watts(query("nvmlDeviceGetEnforcedPowerLimit", handle_)));
+  put(facts, "default_power_limit_w",
+      watts(query("nvmlDeviceGetPowerManagementDefaultLimit", handle_)));
+  put(facts, "top_sm_mhz", query("nvmlDeviceGetMaxClockInfo", handle_, kSmClock));
   put(facts, "pcie_max_generation", query("nvmlDeviceGetMaxPcieLinkGeneration", handle_));
   put(facts, "pcie_max_width", query("nvmlDeviceGetMaxPcieLinkWidth", handle_));
   put(facts, "nvlink_active_links", count_active_nvlinks(handle_));
   if (unsigned current = 0, pending = 0;
       call("nvmlDeviceGetMigMode", handle_, &current, &pending)) {
     facts["mig"] = current == 1;
+  }
+  if (const auto mode = query<int>("nvmlDeviceGetVirtualizationMode", handle_)) {
+    facts["vgpu"] = *mode == kInsideVgpu;
+  }
+  if (ConfidentialState state{}; call("nvmlSystemGetConfComputeState", &state)) {
+    facts["confidential"] = state.enabled == 1;
   }
   return facts;
 }

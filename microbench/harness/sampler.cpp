@@ -96,4 +96,27 @@ void run_plan(const Plan& plan, const Task& task, Effort effort, const RecordSin
   }
 }
 
+bool run_watched_plan(const Plan& plan, const Task& task, Effort effort, Watch& watch,
+                      const RecordSink& sink) {
+  std::vector<Series> held;
+  const auto release = [&] { std::ranges::for_each(std::exchange(held, {}), sink.on_series); };
+  const auto hold = [&](const Series& series) {
+    held.push_back(series);
+    if (!watch.is_due()) return;
+    watch.look();
+    release();
+  };
+  bool quiet = true;
+  try {
+    watch.begin(runs_over_link(task.probe));
+    run_plan(plan, task, effort, {hold, sink.on_gap});
+    watch.look();
+  } catch (const Disturbed& disturbance) {
+    sink.on_gap({task.probe, task.params(), Gap::Cause::disturbed, disturbance.what()});
+    quiet = false;
+  }
+  release();
+  return quiet;
+}
+
 }  // namespace warpgauge

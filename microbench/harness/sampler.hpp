@@ -5,6 +5,7 @@
 #include <string>
 
 #include "harness/case.hpp"
+#include "harness/watch.hpp"
 #include "run/job.hpp"
 
 namespace warpgauge {
@@ -25,5 +26,10 @@ Scout make_scout(std::function<void(Series)> on_series);
 
 // A case's samples reach the sink only after it is verified.
 void run_plan(const Plan& plan, const Task& task, Effort effort, const RecordSink& sink);
+
+// The same under a watch. Samples reach the sink only once a later look has found the GPU quiet, or
+// after the gap that says that it was not. Returns whether it was quiet throughout.
+bool run_watched_plan(const Plan& plan, const Task& task, Effort effort, Watch& watch,
+                      const RecordSink& sink);
 
 }  // namespace warpgauge

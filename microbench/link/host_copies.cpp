@@ -16,7 +16,16 @@ double sizes_per_doubling(const Gpu& gpu) { return gpu.by_effort(0.25, 0.5, 1.0)
 }  // namespace
 
 Plan probes::host_pinned(Gpu& gpu) {
-  return {engine_and_kernel_copies(gpu, link_to(gpu, HostMemory::pinned), sizes_per_doubling(gpu))};
+  Plan plan{
+      engine_and_kernel_copies(gpu, link_to(gpu, HostMemory::pinned), sizes_per_doubling(gpu))};
+  for (Case& next : plan.cases) {
+    if (!includes(next.params, {{"by", "kernel"}})) continue;
+    next.prepare = [&gpu, prepare = next.prepare](const Scout& scout) {
+      require_mapped_memory(gpu.description);
+      return prepare(scout);
+    };
+  }
+  return plan;
 }
 
 Plan probes::host_registered(Gpu& gpu) {

@@ -1,7 +1,6 @@
 // The PCIe link's generation and width, read while a copy is in flight: an idle link may have
 // dropped to a lower generation to save power.
 #include "base/stopwatch.hpp"
-#include "harness/describe.hpp"
 #include "harness/registry.hpp"
 #include "harness/timers.hpp"
 
@@ -31,7 +30,8 @@ Reading query_under_load(Gpu& gpu, Query query) {
 }  // namespace
 
 Plan probes::host_link(Gpu& gpu) {
-  if (const std::string link = host_link_of(gpu.index); link != "pcie") {
+  if (const auto link = field<std::string>(gpu.description, "host_link").value_or("");
+      link != "pcie") {
     throw Unmeasurable(Gap::Cause::not_applicable, "the host link is " + link + ", not PCIe");
   }
   if (!gpu.nvml.pcie_generation()) {

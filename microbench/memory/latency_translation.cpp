@@ -2,7 +2,6 @@
 // more memory, so whatever latency gains is the translation's. L1 is bypassed: it needs none.
 #include <algorithm>
 
-#include "harness/describe.hpp"
 #include "harness/registry.hpp"
 #include "harness/sweep.hpp"
 #include "memory/chase.hpp"
@@ -15,11 +14,9 @@ constexpr std::size_t kLeastLines = 4096;
 
 // Most of the free memory, unless --max-memory forbids it or the workspace is larger.
 std::size_t spare_bytes(const Gpu& gpu) {
-  if (host_link_of(gpu.index) == "integrated") return 0;  // its free memory is the host's
-  std::size_t free = 0;
-  std::size_t total = 0;
-  check(cudaMemGetInfo(&free, &total), "query free memory");
-  std::size_t bytes = free / 10 * 9;
+  if (includes(gpu.description, {{"host_link", "integrated"}}))
+    return 0;  // it is the host's memory
+  std::size_t bytes = free_device_bytes() / 10 * 9;
   if (gpu.memory_limit != 0) bytes = std::min(bytes, gpu.memory_limit - gpu.workspace().bytes);
   return bytes > gpu.workspace().bytes ? bytes / kPageBytes * kPageBytes : 0;
 }

@@ -77,6 +77,10 @@ std::string read_text(const fs::path& path) {
   if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
     text = from_utf16(std::move(text), path);
   }
+  if (text.substr(0, 2).find('\0') != std::string::npos) {
+    throw InputError(fmt::format(
+        "{} is binary, or UTF-16 with no byte-order mark; save it as UTF-8", path.string()));
+  }
   if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
   return with_lf_line_ends(text);
 }

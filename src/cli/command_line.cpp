@@ -2,6 +2,8 @@
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
+#include <csignal>
+
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "cli/commands.hpp"
@@ -200,6 +202,7 @@ class Parser {
 }  // namespace
 
 int run_command_line(int argc, const char* const* argv, const WorkerCommand& worker) {
+  std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size is then an error like a full disk
   ExitCode code = ExitCode::inconclusive;
   try {
     code = Parser(worker).run(argc, argv);

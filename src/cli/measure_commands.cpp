@@ -28,10 +28,11 @@ ExitCode outcome_of(const Recording& recording, const Profile& profile) {
     if (gap.cause == Gap::Cause::corrupted) code = ExitCode::hardware_failed;
   }
   for (const Metric& metric : profile.metrics) {
-    if (metric.status == Status::disturbed || metric.status == Status::invalid) {
-      say(fmt::format("{} is {}: {}", metric.key, name_of(metric.status), metric.reason));
-      code = worse(code, ExitCode::inconclusive);
-    }
+    if (!is_trouble(metric.status)) continue;
+    code = worse(code, ExitCode::inconclusive);
+    // The warnings have named whatever cost a whole probe.
+    if (metric.status == Status::invalid)
+      say(fmt::format("{} is invalid: {}", metric.key, metric.reason));
   }
   return code;
 }

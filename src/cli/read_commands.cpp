@@ -52,7 +52,8 @@ Json metric_rows() {
                     {"unit", info.quantity.unit},
                     {"origin", info.quantity.origin},
                     {"better", info.quantity.better},
-                    {"noise", info.quantity.noise},
+                    {"noise", info.noise},
+                    {"noise_from", info.noise_from.empty() ? info.key : info.noise_from},
                     {"probe", info.probe.empty() ? Json() : Json(info.probe)},
                     {"definition", info.definition}});
   }

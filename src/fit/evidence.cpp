@@ -11,6 +11,7 @@ namespace {
 constexpr double kLargestParameter = 1e18;
 
 Status status_of(const Gap& gap) {
+  if (gap.cause == Gap::Cause::disturbed) return Status::disturbed;
   if (gap.is_error()) return Status::failed;
   return gap.cause == Gap::Cause::skipped ? Status::skipped : Status::not_applicable;
 }
@@ -26,15 +27,13 @@ bool compatible(const Fields& first, const Fields& second) {
 }  // namespace
 
 Evidence::Evidence(const Recording& recording) : recording_(recording) {
-  // What fails is a task: a probe, or a probe toward one peer.
-  std::set<std::pair<std::string, std::optional<double>>> failed;
+  std::set<TaskKey> failed;
   for (const Gap& gap : recording.gaps) {
     probes_[gap.probe].holes.push_back({gap.params, {status_of(gap), gap.reason}});
-    if (gap.is_error()) failed.emplace(gap.probe, field<double>(gap.params, "peer"));
+    if (gap.is_error()) failed.insert(task_of(gap));
   }
   for (const Series& series : recording.series) {
-    if (failed.contains({series.probe, std::nullopt}) ||
-        failed.contains({series.probe, field<double>(series.params, "peer")})) {
+    if (failed.contains({series.probe, std::nullopt}) || failed.contains(task_of(series))) {
       continue;
     }
     constexpr double kSmallestReading = 1e-9;
@@ -83,6 +82,10 @@ std::optional<double> Evidence::limit(const std::string& key) const {
   return value.is_number() && value > 0 ? std::optional(value.get<double>()) : std::nullopt;
 }
 
+bool Evidence::host_link_is_pcie() const {
+  return member(recording_.device, "host_link") == "pcie";
+}
+
 std::vector<PeerLink> Evidence::peers() const {
   constexpr std::size_t kMostPeers = 256;
   std::vector<PeerLink> links;
@@ -105,7 +108,7 @@ Absence Evidence::absence(std::string_view probe, const Fields& wanted,
                           const Fields& preferred) const {
   const ProbeRecords& records = records_of(probe);
   const auto rank = [&](const Hole* hole) {
-    return std::pair(hole->why.status == Status::failed, includes(hole->params, preferred));
+    return std::pair(is_trouble(hole->why.status), includes(hole->params, preferred));
   };
   const Hole* chosen = nullptr;
   for (const Hole& hole : records.holes) {

@@ -26,8 +26,8 @@ struct PeerLink {
 
 class Evidence {
  public:
-  // Leaves out what a failed probe had measured, and cases whose median is not positive.
-  // `recording` must outlive it.
+  // Leaves out what a failed or disturbed probe had measured, and cases whose median is not
+  // positive. `recording` must outlive it.
   explicit Evidence(const Recording& recording);
 
   // The probe's cases that have these parameters, in the order measured.
@@ -44,6 +44,9 @@ class Evidence {
 
   // A positive number from the driver, such as "l2_bytes".
   [[nodiscard]] std::optional<double> limit(const std::string& key) const;
+
+  // An integrated or C2C part reports a PCIe link that it does not use.
+  [[nodiscard]] bool host_link_is_pcie() const;
 
   // The other GPUs of the run. Never this one.
   [[nodiscard]] std::vector<PeerLink> peers() const;

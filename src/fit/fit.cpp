@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "base/text.hpp"
@@ -41,6 +42,7 @@ Json describe_run(const Recording& recording) {
   run.erase("methods");
   run["seconds"] = recording.seconds ? rounded(*recording.seconds) : Json();
   run["complete"] = recording.complete;
+  if (!recording.repeated.empty()) run["repeated_probes"] = recording.repeated;
   for (const char* key : {"sm_mhz", "memory_mhz", "temperature_c", "power_w"}) {
     add_range(recording, key, run);
   }
@@ -54,22 +56,41 @@ Json describe_run(const Recording& recording) {
   return run;
 }
 
+void warn_of_errors(const Recording& recording, std::vector<std::string>& warnings) {
+  std::map<std::string, std::set<std::string>> disturbed;  // probes, by the reason
+  for (const Gap& gap : recording.gaps) {
+    if (gap.cause == Gap::Cause::disturbed) {
+      disturbed[gap.reason].insert(gap.probe);
+    } else if (gap.is_error()) {
+      warnings.push_back(fmt::format("{}{}{} failed: {}", gap.probe, gap.params.empty() ? "" : " ",
+                                     describe(gap.params), gap.reason));
+    }
+  }
+  for (const auto& [reason, probes] : disturbed) {
+    warnings.push_back(fmt::format("{} probe(s) stayed disturbed: {}", probes.size(), reason));
+  }
+}
+
+void warn_of_share(const Recording& recording, std::vector<std::string>& warnings) {
+  const std::string share = share_name(recording.device);
+  if (share.empty()) return;
+  const bool isolated = share == "a MIG slice";
+  warnings.push_back(fmt::format("this is {}, and its figures are not the whole GPU's{}", share,
+                                 isolated ? "" : "; other users of that GPU cannot be detected"));
+}
+
 }  // namespace
 
 Profile fit_profile(const Recording& recording) {
   const Evidence evidence(recording);
   Findings findings(evidence);
   findings.warnings = recording.warnings;
-  for (const Gap& gap : recording.gaps) {
-    if (!gap.is_error()) continue;
-    findings.warnings.push_back(fmt::format("{}{}{} failed: {}", gap.probe,
-                                            gap.params.empty() ? "" : " ", describe(gap.params),
-                                            gap.reason));
-  }
-  for (const auto fit :
-       {fit_latency, fit_granules, fit_bandwidth, fit_banks, fit_coalescing, fit_layout,
-        fit_instructions, fit_tensor, fit_divergence, fit_latency_hiding, fit_occupancy,
-        fit_synchronisation, fit_paths, fit_roofline, fit_host_link, fit_peers, fit_launch}) {
+  warn_of_errors(recording, findings.warnings);
+  warn_of_share(recording, findings.warnings);
+  for (const auto fit : {fit_latency, fit_granules, fit_bandwidth, fit_banks, fit_coalescing,
+                         fit_layout, fit_instructions, fit_tensor, fit_divergence,
+                         fit_latency_hiding, fit_occupancy, fit_synchronisation, fit_paths,
+                         fit_host_link, fit_peers, fit_launch, fit_limits, fit_roofline}) {
     fit(evidence, findings);
   }
   return {.device = recording.device,

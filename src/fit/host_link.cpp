@@ -14,11 +14,17 @@ void fit_copies(const Evidence& evidence, const std::string& memory, const std::
   const std::string probe = "host." + memory;
   const std::string name = by == "kernel" ? "kernel_" + direction : direction;
   const std::string key = fmt::format("{}.{}", probe, name);
-  const auto link = fit_link(evidence, probe, {{"direction", direction}, {"by", by}});
+  const Fields wanted{{"direction", direction}, {"by", by}};
+  const auto link = fit_link(evidence, probe, wanted);
   if (!link) return;
   findings.models["host_link"][memory][name] = link->model();
   set_peak(key + "_gb_s", *link, findings);
   if (by == "kernel" || direction == "duplex") return;
+  if (const Absence why = evidence.absence(probe, wanted);
+      why.status == Status::skipped && evidence.finished(probe)) {
+    findings.warnings.push_back(
+        fmt::format("{} is from smaller copies: the largest {}", key + "_gb_s", why.reason));
+  }
   findings.set(key + "_latency_us", link->latency_us());
   findings.set(key + "_half_rate_bytes", link->half_rate_bytes());
   if (!link->law) {

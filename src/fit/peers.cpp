@@ -56,7 +56,7 @@ std::vector<Column> columns_of(const Evidence& evidence) {
 void set_worst(const Column& column, const std::vector<PeerCell>& cells, Findings& findings) {
   const std::string key = "peer." + column.name;
   const PeerCell& worst = *std::ranges::max_element(cells, {}, [&](const PeerCell& cell) {
-    if (!cell.figure) return std::pair(cell.absence.status == Status::failed ? 2 : 1, 0.0);
+    if (!cell.figure) return std::pair(is_trouble(cell.absence.status) ? 2 : 1, 0.0);
     return std::pair(0, column.higher_is_worse ? cell.figure->value : -cell.figure->value);
   });
   if (!worst.figure) return findings.withhold(key, worst.absence);

@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include "fit/topics.hpp"
-#include "fit/whole_gpu.hpp"
 #include "profile/compute_types.hpp"
 
 namespace warpgauge {
@@ -22,13 +21,7 @@ void fit_ridge(const std::string& key, const Metric& ceiling, const Metric& slop
 
 }  // namespace
 
-void fit_roofline(const Evidence& evidence, Findings& findings) {
-  for (const std::string level : {"shared", "l1"}) {
-    for (const Series* peak :
-         evidence.select("bandwidth." + level, {{"op", "read"}, {"role", "peak"}})) {
-      set_whole_gpu_rate(level + ".read_gb_s", *peak, 1e-9, evidence, findings);
-    }
-  }
+void fit_roofline(const Evidence& /*evidence*/, Findings& findings) {
   for (const Ceiling& type : compute_ceilings()) {
     const Metric ceiling = findings.metric(type.key);
     if (ceiling.value)

@@ -35,7 +35,8 @@ const Series* fit_rate(const Evidence& evidence, const char* probe, const Fields
   });
   set_whole_gpu_rate(keys.rate, *best, 1e-12, evidence, findings);
   if (!keys.per_cycle.empty()) findings.set(keys.per_cycle, estimate_of(*best));
-  if (!is_fastest(best) && !wanted.contains("instruction")) {
+  if (!is_fastest(best) &&
+      (!wanted.contains("instruction") || best->params.contains("older_shape"))) {
     for (const std::string& key : {keys.rate, keys.per_cycle}) {
       findings.mark_lower_bound(
           key, "this is mma.sync, and the GPU may have a faster instruction that was not run");

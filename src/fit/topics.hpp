@@ -19,9 +19,10 @@ void fit_latency_hiding(const Evidence& evidence, Findings& findings);
 void fit_occupancy(const Evidence& evidence, Findings& findings);
 void fit_synchronisation(const Evidence& evidence, Findings& findings);
 void fit_paths(const Evidence& evidence, Findings& findings);
-void fit_roofline(const Evidence& evidence, Findings& findings);
 void fit_host_link(const Evidence& evidence, Findings& findings);
 void fit_peers(const Evidence& evidence, Findings& findings);
 void fit_launch(const Evidence& evidence, Findings& findings);
+void fit_limits(const Evidence& evidence, Findings& findings);
+void fit_roofline(const Evidence& evidence, Findings& findings);
 
 }  // namespace warpgauge

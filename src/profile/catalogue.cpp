@@ -1,12 +1,28 @@
 #include "profile/catalogue.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <map>
 
+#include "base/embedded.hpp"
+#include "base/text.hpp"
 #include "profile/catalogue_rows.hpp"
 
 namespace warpgauge {
 namespace {
+
+// tools/noise-floors writes that file. After the header, a row is key, floor, from.
+void add_noise_floors(std::vector<MetricInfo>& all) {
+  std::map<std::string_view, MetricInfo*> by_key;
+  for (MetricInfo& info : all) by_key[info.key] = &info;
+  for (const std::string_view line : split(embedded::noise_floors_csv, '\n')) {
+    const auto cells = split(line, ',');
+    const auto found = by_key.find(cells.front());
+    if (found == by_key.end()) continue;
+    std::from_chars(cells.at(1).begin(), cells.at(1).end(), found->second->noise);
+    found->second->noise_from = cells.at(2);
+  }
+}
 
 std::vector<MetricInfo> build_catalogue() {
   std::vector<MetricInfo> all;
@@ -16,12 +32,13 @@ std::vector<MetricInfo> build_catalogue() {
       all.push_back(row);
       if (const std::string twin = nanosecond_twin(row.key); !twin.empty()) {
         all.push_back({twin,
-                       {"ns", "derived", row.quantity.better, row.quantity.noise},
+                       {"ns", "derived", row.quantity.better},
                        row.probe,
                        row.key + " at the clock it was taken at"});
       }
     }
   }
+  add_noise_floors(all);
   // Keys of one topic stand together, where the first of them does.
   std::map<std::string, std::size_t, std::less<>> places;
   for (const MetricInfo& info : all) places.emplace(topic_of(info.key), places.size());

@@ -11,7 +11,6 @@ struct Quantity {
   std::string_view unit;
   std::string_view origin;  // "measured", "fitted", "derived" or "queried"
   std::string_view better;  // "higher", "lower", or "same" where any change is news
-  double noise;             // the share by which runs on one idle GPU may differ
 };
 
 struct MetricInfo {
@@ -19,6 +18,8 @@ struct MetricInfo {
   Quantity quantity;
   std::string_view probe;  // whose samples it comes from; empty for the driver's figures
   std::string definition;
+  double noise = 0;          // the share by which runs on one idle GPU may differ
+  std::string noise_from{};  // the metric whose runs gave it, where this one has had none
 };
 
 // In the order of a profile.

@@ -94,6 +94,14 @@ const Metric* Profile::find(std::string_view key) const {
   return found == metrics.end() ? nullptr : &*found;
 }
 
+std::string share_name(const Json& device) {
+  const Json& share = member(device, "share");
+  if (share == "mig" || member(device, "mig") == true) return "a MIG slice";
+  if (share == "mps") return "an MPS share";
+  if (share == "vgpu") return "a vGPU";
+  return share.is_null() ? "" : "a share of a GPU";
+}
+
 std::string to_text(const Profile& profile) {
   Json metrics = Json::object();
   for (const Metric& metric : profile.metrics) metrics[metric.key] = json_of(metric);

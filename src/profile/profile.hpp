@@ -27,6 +27,11 @@ enum class Status {
 
 std::string_view name_of(Status status);
 
+// Whether a figure is missing because something went wrong.
+inline bool is_trouble(Status status) {
+  return status == Status::failed || status == Status::disturbed || status == Status::invalid;
+}
+
 struct Metric {
   std::string key{};
   Status status = Status::skipped;
@@ -52,6 +57,9 @@ struct Profile {
   // Null if it has no such key.
   [[nodiscard]] const Metric* find(std::string_view key) const;
 };
+
+// "a MIG slice", "an MPS share" or "a vGPU" for a device that is part of a GPU; otherwise empty.
+std::string share_name(const Json& device);
 
 std::string to_text(const Profile& profile);
 

@@ -12,8 +12,8 @@ using Rows = std::vector<MetricInfo>;
 void add_instructions(Rows& rows) {
   for (const InstructionType& type : kFloatTypes) {
     rows.push_back({fmt::format("{}.latency_cycles", type.name), kSmLatency, "instruction.latency", fmt::format("a dependent {}", type.description)});
-    rows.push_back({fmt::format("{}.flop_per_cycle", type.name), {"FLOP/cycle", "measured", "higher", 0.01}, "instruction.throughput", fmt::format("independent {}s on the median SM, at two FLOP a result", type.description)});
-    rows.push_back({fmt::format("{}.tflop_s", type.name), {"TFLOP/s", "derived", "higher", 0.02}, "instruction.throughput", "that on every SM, at the same sample's clock"});
+    rows.push_back({fmt::format("{}.flop_per_cycle", type.name), {"FLOP/cycle", "measured", "higher"}, "instruction.throughput", fmt::format("independent {}s on the median SM, at two FLOP a result", type.description)});
+    rows.push_back({fmt::format("{}.tflop_s", type.name), {"TFLOP/s", "derived", "higher"}, "instruction.throughput", "that on every SM, at the same sample's clock"});
   }
   for (const InstructionType& type : kOtherInstructions) {
     rows.push_back({fmt::format("instruction.{}.latency_cycles", type.name), kSmLatency, "instruction.latency", fmt::format("a dependent {}", type.description)});
@@ -22,8 +22,8 @@ void add_instructions(Rows& rows) {
 }
 
 void add_tensor(Rows& rows, const TensorType& type) {
-  const Quantity rate{type.rate_unit(), "derived", "higher", 0.05};
-  const Quantity per_cycle{type.cycle_unit(), "measured", "higher", 0.01};
+  const Quantity rate{type.rate_unit(), "derived", "higher"};
+  const Quantity per_cycle{type.cycle_unit(), "measured", "higher"};
   const auto add = [&](const std::string& key, const Quantity& quantity, std::string_view probe, const char* definition) {
     rows.push_back({key, quantity, probe, definition});
   };
@@ -31,8 +31,8 @@ void add_tensor(Rows& rows, const TensorType& type) {
   add(type.cycle_key(), per_cycle, "tensor.burst", "the same on the median SM");
   add(type.rate_key("zeros_"), rate, "tensor.burst", "the same on zeros, which draw less power");
   add(type.rate_key("sustained_"), rate, "tensor.sustained", "the last half second of three, on random data");
-  add(type.key("sustained_clock_mhz"), {"MHz", "measured", "higher", 0.04}, "tensor.sustained", "the SM clock in that time");
-  add(type.key("sustained_power_w"), {"W", "queried", "same", 0.05}, "tensor.sustained", "the board's power just before it");
+  add(type.key("sustained_clock_mhz"), {"MHz", "measured", "higher"}, "tensor.sustained", "the SM clock in that time");
+  add(type.key("sustained_power_w"), {"W", "queried", "same"}, "tensor.sustained", "the board's power just before it");
   add(type.rate_key("mma_"), rate, "tensor.burst", "a burst of dense mma.sync");
   add(type.cycle_key("mma_"), per_cycle, "tensor.burst", "the same on the median SM");
   add(type.key("mma_latency_cycles"), kSmLatency, "tensor.latency", "a dense mma.sync that needs the one before");
@@ -43,12 +43,12 @@ void add_tensor(Rows& rows, const TensorType& type) {
 }
 
 void add_roofline(Rows& rows) {
-  const Quantity whole_gpu{"GB/s", "derived", "higher", 0.02};
+  const Quantity whole_gpu{"GB/s", "derived", "higher"};
   rows.push_back({"shared.read_gb_s", whole_gpu, "bandwidth.shared", "shared.read_bytes_per_cycle on every SM, at its clock"});
   rows.push_back({"l1.read_gb_s", whole_gpu, "bandwidth.l1", "l1.read_bytes_per_cycle on every SM, at its clock"});
   for (const Ceiling& ceiling : compute_ceilings()) {
     for (const std::string_view level : kRooflineLevels) {
-      rows.push_back({ceiling.ridge_key(level), {ceiling.integer ? "op/B" : "FLOP/B", "derived", "same", 0.06}, ceiling.probe,
+      rows.push_back({ceiling.ridge_key(level), {ceiling.integer ? "op/B" : "FLOP/B", "derived", "same"}, ceiling.probe,
                       fmt::format("the ridge: {} over {}.read_gb_s", ceiling.key, level)});
     }
   }
@@ -66,7 +66,7 @@ std::vector<MetricInfo> compute_rows() {
   for (const TensorType& type : kTensorTypes) add_tensor(rows, type);
   add_roofline(rows);
   rows.insert(rows.end(), {
-    {"divergence.path_cost", {"ratio", "fitted", "lower", 0.02}, "divergence.paths", "what each further path adds to a warp's time, in units of one path"},
+    {"divergence.path_cost", {"ratio", "fitted", "lower"}, "divergence.paths", "what each further path adds to a warp's time, in units of one path"},
     {"divergence.full_slowdown", kSlowdown, "divergence.paths", "a warp's time on 32 paths over that on one"},
     {"divergence.one_lane_cost", kSlowdown, "divergence.paths", "a warp's time with one active lane over that with all"},
     {"divergence.predicated_cycles", kSmLatency, "divergence.branch", "an if-else of 16 dependent FMAs a side, predicated, with the lanes split"},

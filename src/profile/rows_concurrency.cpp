@@ -4,20 +4,20 @@ namespace warpgauge {
 
 // clang-format off
 std::vector<MetricInfo> concurrency_rows() {
-  constexpr Quantity kSeen{"count", "measured", "higher", 0};
-  constexpr Quantity kInFlight{"bytes", "fitted", "lower", 0.1};
-  constexpr Quantity kGlobalAtomics{"Gop/s", "measured", "higher", 0.1};
+  constexpr Quantity kSeen{"count", "measured", "higher"};
+  constexpr Quantity kInFlight{"bytes", "fitted", "lower"};
+  constexpr Quantity kGlobalAtomics{"Gop/s", "measured", "higher"};
   return {
     {"sm.resident_blocks", kSeen, "occupancy.resident", "the most blocks seen on an SM at once"},
     {"sm.resident_warps", kSeen, "occupancy.resident", "the most warps seen on an SM at once"},
     {"sm.resident_registers", kSeen, "occupancy.resident", "the most registers seen in use on an SM at once"},
-    {"dram.loaded_latency_cycles", {"cycles", "fitted", "lower", 0.1}, "occupancy.latency", "a dependent load while the other SMs read at 90% of their highest rate"},
+    {"dram.loaded_latency_cycles", {"cycles", "fitted", "lower"}, "occupancy.latency", "a dependent load while the other SMs read at 90% of their highest rate"},
 
-    {"occupancy.request_latency_ns", {"ns", "fitted", "lower", 0.03}, "occupancy.bandwidth", "bytes in flight over the rate, at light load: a warp's wait for a 16-byte load from DRAM"},
+    {"occupancy.request_latency_ns", {"ns", "fitted", "lower"}, "occupancy.bandwidth", "bytes in flight over the rate, at light load: a warp's wait for a 16-byte load from DRAM"},
     {"occupancy.little_bytes_per_sm", kInFlight, "occupancy.bandwidth", "Little's law: that latency times the highest rate, for each SM"},
     {"occupancy.fill_bytes_per_sm", kInFlight, "occupancy.bandwidth", "bytes that each SM must really have in flight for 95% of the highest rate"},
-    {"occupancy.calculator_agreement", {"ratio", "derived", "higher", 0}, "occupancy.resident", "the share of cases in which the toolkit's calculator gave the blocks seen"},
-    {"occupancy.spill_cycles", {"cycles", "fitted", "lower", 0.05}, "occupancy.spill", "SM time for each further register that a warp spills and reloads"},
+    {"occupancy.calculator_agreement", {"ratio", "derived", "higher"}, "occupancy.resident", "the share of cases in which the toolkit's calculator gave the blocks seen"},
+    {"occupancy.spill_cycles", {"cycles", "fitted", "lower"}, "occupancy.spill", "SM time for each further register that a warp spills and reloads"},
     {"occupancy.spill_slowdown", kSlowdown, "occupancy.spill", "a loop over 96 values in 64 registers, over the same loop with no spill"},
     {"occupancy.tail_wave_cost", kSlowdown, "occupancy.tail", "what one block beyond a full wave adds, as a share of what a second wave adds"},
 
@@ -29,7 +29,7 @@ std::vector<MetricInfo> concurrency_rows() {
     {"sync.grid_cycles", kChipLatency, "sync.barrier", "a cooperative grid barrier, with 256 threads on every SM"},
     {"sync.block_fence_cycles", kSmLatency, "sync.fence", "a store to global memory, then __threadfence_block"},
     {"sync.device_fence_cycles", kChipLatency, "sync.fence", "the same with __threadfence"},
-    {"sync.system_fence_cycles", {"cycles", "measured", "lower", 0.15}, "sync.fence", "the same with __threadfence_system"},
+    {"sync.system_fence_cycles", {"cycles", "measured", "lower"}, "sync.fence", "the same with __threadfence_system"},
 
     {"atomic.shared_latency_cycles", kSmLatency, "atomic.latency", "a dependent atomic add in shared memory"},
     {"atomic.shared_op_per_cycle", kSmOperations, "atomic.shared", "32-bit atomic adds in shared memory, a word for each thread"},

@@ -22,7 +22,7 @@ std::vector<MetricInfo> launch_rows() {
     {"launch.graph_instantiate_fixed_us", kFittedHostTime, "launch.graph", "instantiating a graph: the fixed part"},
     {"launch.graph_instantiate_node_us", kFittedHostTime, "launch.graph", "what each node adds to an instantiation"},
     {"launch.graph_update_node_us", kFittedHostTime, "launch.graph", "what each changed node adds to cudaGraphExecUpdate"},
-    {"launch.graph_break_even_replays", {"count", "derived", "lower", 0.4}, "launch.graph", "replays after which a graph of 100 kernels has repaid its capture, instantiation and upload"},
+    {"launch.graph_break_even_replays", {"count", "derived", "lower"}, "launch.graph", "replays after which a graph of 100 kernels has repaid its capture, instantiation and upload"},
   };
 }
 // clang-format on

@@ -4,9 +4,9 @@ namespace warpgauge {
 
 // clang-format off
 std::vector<MetricInfo> layout_rows() {
-  constexpr Quantity kShare{"ratio", "derived", "higher", 0.03};
+  constexpr Quantity kShare{"ratio", "derived", "higher"};
   return {
-    {"sm.count", {"count", "measured", "higher", 0}, "layout.compute", "SMs that ran a block"},
+    {"sm.count", {"count", "measured", "higher"}, "layout.compute", "SMs that ran a block"},
     {"sm.slowest_fp32_ratio", kShare, "layout.compute", "the slowest SM's FP32 rate a second over the median SM's"},
     {"sm.slowest_l2_read_ratio", kShare, "layout.bandwidth", "the slowest SM's read rate from L2 over the median SM's"},
     {"l2.partitions", kFittedCount, "layout.homes", "groups of SMs that find the same lines near"},

@@ -5,10 +5,10 @@
 namespace warpgauge {
 namespace {
 
-constexpr Quantity kLinkRate{"GB/s", "measured", "higher", 0.08};
-constexpr Quantity kHostBoundRate{"GB/s", "measured", "higher", 0.25};
-constexpr Quantity kHalfRateSize{"bytes", "fitted", "lower", 0.5};
-constexpr Quantity kRemoteLatency{"cycles", "measured", "lower", 0.1};
+constexpr Quantity kLinkRate{"GB/s", "measured", "higher"};
+constexpr Quantity kHostBoundRate{"GB/s", "measured", "higher"};
+constexpr Quantity kHalfRateSize{"bytes", "fitted", "lower"};
+constexpr Quantity kRemoteLatency{"cycles", "measured", "lower"};
 
 // clang-format off
 void add_copies(std::vector<MetricInfo>& rows, std::string_view probe, std::string_view memory, const Quantity& rate) {

@@ -5,8 +5,8 @@
 namespace warpgauge {
 namespace {
 
-constexpr Quantity kLevelLatency{"cycles", "fitted", "lower", 0.02};
-constexpr Quantity kL2Rate{"GB/s", "measured", "higher", 0.05};
+constexpr Quantity kLevelLatency{"cycles", "fitted", "lower"};
+constexpr Quantity kL2Rate{"GB/s", "measured", "higher"};
 
 // clang-format off
 void add_coalescing(std::vector<MetricInfo>& rows, std::string_view prefix, std::string_view probe, std::string_view level) {
@@ -40,8 +40,8 @@ std::vector<MetricInfo> memory_rows() {
     {"l1.line_bytes", kGranule, "latency.line", "bytes that one L1 tag covers"},
     {"l1.sector_bytes", kGranule, "latency.sector", "bytes that one L1 miss brings in"},
     {"l1.read_bytes_per_cycle", kSmRate, "bandwidth.l1", "16-byte loads that hit L1, on one SM"},
-    {"l1.write_bytes_per_cycle", {"B/cycle", "measured", "higher", 0.1}, "bandwidth.l1", "stores through L1 from one SM, while all SMs store"},
-    {"l1.copy_bytes_per_cycle", {"B/cycle", "measured", "higher", 0.05}, "bandwidth.l1", "bytes read from L1 plus bytes written through it, on one SM"},
+    {"l1.write_bytes_per_cycle", {"B/cycle", "measured", "higher"}, "bandwidth.l1", "stores through L1 from one SM, while all SMs store"},
+    {"l1.copy_bytes_per_cycle", {"B/cycle", "measured", "higher"}, "bandwidth.l1", "bytes read from L1 plus bytes written through it, on one SM"},
 
     {"l2.near_latency_cycles", kLevelLatency, "latency.global", "a dependent load that hits the median SM's own part of L2"},
     {"l2.far_latency_cycles", kLevelLatency, "latency.global", "the same at a footprint that needs all of L2"},
@@ -54,7 +54,7 @@ std::vector<MetricInfo> memory_rows() {
 
     {"dram.latency_cycles", kLevelLatency, "latency.global", "a dependent load from the median SM, at 4 times L2's size or more"},
     {"dram.fetch_bytes", kGranule, "coalescing.dram", "the least that is fetched from DRAM"},
-    {"dram.pin_rate_gb_s", {"GB/s", "queried", "higher", 0}, "", "twice the highest memory clock, times the bus width"},
+    {"dram.pin_rate_gb_s", {"GB/s", "queried", "higher"}, "", "twice the highest memory clock, times the bus width"},
     {"dram.read_gb_s", kDeviceRate, "bandwidth.dram", "a kernel's reads of random data"},
     {"dram.write_gb_s", kDeviceRate, "bandwidth.dram", "a kernel's writes of random data"},
     {"dram.copy_gb_s", kDeviceRate, "bandwidth.dram", "bytes read plus bytes written by a kernel"},
@@ -63,7 +63,7 @@ std::vector<MetricInfo> memory_rows() {
   add_coalescing(rows, "coalescing", "coalescing.dram", "DRAM");
   add_coalescing(rows, "coalescing.l2", "coalescing.l2", "L2");
   add_coalescing(rows, "coalescing.l1", "coalescing.l1", "L1");
-  rows.push_back({"sm.clock_mhz", {"MHz", "measured", "higher", 0.01}, "latency.register", "the SM clock under light load: cycles over the GPU's own nanoseconds"});
+  rows.push_back({"sm.clock_mhz", {"MHz", "measured", "higher"}, "latency.register", "the SM clock under light load: cycles over the GPU's own nanoseconds"});
   return rows;
 }
 // clang-format on

@@ -19,11 +19,13 @@ std::string heading(const Profile& profile) {
   const auto say = [](const Json& object, const std::string& key) {
     return printable(text_of(member(object, key), "?"));
   };
-  std::string text = fmt::format("{}: {} SMs, compute capability {}\nGPU {} of {}, driver {}, {}",
-                                 say(profile.device, "name"), say(profile.device, "sm_count"),
-                                 say(profile.device, "compute_capability"),
-                                 say(profile.device, "index"), say(profile.host, "name"),
-                                 say(profile.run, "driver_version"), say(profile.run, "start"));
+  const std::string share = share_name(profile.device);
+  std::string text =
+      fmt::format("{}{}: {} SMs, compute capability {}\nGPU {} of {}, driver {}, {}",
+                  say(profile.device, "name"), share.empty() ? "" : " (" + share + ")",
+                  say(profile.device, "sm_count"), say(profile.device, "compute_capability"),
+                  say(profile.device, "index"), say(profile.host, "name"),
+                  say(profile.run, "driver_version"), say(profile.run, "start"));
   if (const Json& seconds = member(profile.run, "seconds"); seconds.is_number()) {
     text += fmt::format(", {:.1f} s", seconds.get<double>());
   }
@@ -76,10 +78,6 @@ std::string fold_skipped_topics(Metrics& rows) {
   return folded.empty()
              ? ""
              : "\nSkipped in this run ('get' says why): " + printable(joined(folded, ", ")) + '\n';
-}
-
-bool is_trouble(Status status) {
-  return status == Status::failed || status == Status::disturbed || status == Status::invalid;
 }
 
 }  // namespace

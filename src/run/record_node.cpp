@@ -124,10 +124,13 @@ bool record_node(const WorkerCommand& command, const RunRequest& request,
     samples.append(compact(header) + '\n');
 
     std::size_t number = 0;
-    const Listener listener{
-        [&](const Task& task) { progress.on_task(device, task, ++number, schedule.tasks.size()); },
-        [&](const std::string& line) { samples.append(line); },
-        [&](const Gap& gap) { samples.append(to_line(gap)); }};
+    const Listener listener{[&](const Task& task) {
+                              progress.on_task(device, task,
+                                               number = std::min(number + 1, schedule.tasks.size()),
+                                               schedule.tasks.size());
+                            },
+                            [&](const std::string& line) { samples.append(line); },
+                            [&](const Gap& gap) { samples.append(to_line(gap)); }};
     std::ranges::for_each(schedule.left_out, listener.on_gap);
     supervise(command, {device, request.probes.effort, request.max_memory, false, schedule.tasks},
               listener);

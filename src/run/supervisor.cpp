@@ -13,6 +13,7 @@ namespace {
 
 // Time for a worker to release its GPU before the next one starts.
 constexpr double kExitSeconds = 5;
+constexpr unsigned kMostAttempts = 3;
 
 struct WorkerFailure : MeasureError {
   explicit WorkerFailure(const std::string& reason, bool bad_copy = false)
@@ -59,7 +60,7 @@ class Worker {
       const Json& kind = member(message, "kind");
       if (!kind.is_string()) throw InputError("it has no kind");
       if (kind == "sample") series_of(message);
-      if (kind == "skip") gap_of(message);
+      if (kind == "skip" || kind == "error") gap_of(message);
       return message;
     } catch (const InputError& error) {
       throw WorkerFailure(fmt::format("the worker sent a bad record: {}", error.what()));
@@ -77,18 +78,39 @@ class Worker {
   Stopwatch watch_;
 };
 
-void relay_task(Worker& worker, const Listener& listener) {
-  for (Json message = worker.next(); message["kind"] != "finish"; message = worker.next()) {
-    if (message["kind"] == "skip") {
-      listener.on_gap(gap_of(message));
-    } else {
-      listener.on_record(compact(message) + '\n');
+// Numbers a repeated task's records, and notes the tasks to be repeated.
+class Attempt {
+ public:
+  Attempt(unsigned number, const Listener& listener) : number_(number), listener_(listener) {}
+
+  void relay_task(Worker& worker, const Task& task) {
+    listener_.on_begin(task);
+    for (Json message = worker.next(); message["kind"] != "finish"; message = worker.next()) {
+      if (message["kind"] == "skip" || message["kind"] == "error") {
+        add_gap(task, gap_of(message));
+        continue;
+      }
+      if (number_ > 1) message["attempt"] = number_;
+      listener_.on_record(compact(message) + '\n');
     }
   }
-}
+
+  void add_gap(const Task& task, Gap gap) {
+    if (gap.cause == Gap::Cause::disturbed) disturbed_.push_back(task);
+    gap.attempt = number_;
+    listener_.on_gap(gap);
+  }
+
+  [[nodiscard]] const std::vector<Task>& disturbed() const { return disturbed_; }
+
+ private:
+  unsigned number_;
+  const Listener& listener_;
+  std::vector<Task> disturbed_;
+};
 
 // Runs one worker. Returns how many tasks it finished or failed.
-std::size_t run_worker(const WorkerCommand& command, const Job& job, const Listener& listener) {
+std::size_t run_worker(const WorkerCommand& command, const Job& job, Attempt& attempt) {
   std::size_t begun = 0;
   std::size_t finished = 0;
   try {
@@ -97,8 +119,7 @@ std::size_t run_worker(const WorkerCommand& command, const Job& job, const Liste
       if (worker.next()["kind"] != "begin") throw WorkerFailure("the worker spoke out of turn");
       ++begun;
       worker.set_deadline(command.task_seconds);
-      listener.on_begin(task);
-      relay_task(worker, listener);
+      attempt.relay_task(worker, task);
       ++finished;
     }
     worker.wait_for_exit();
@@ -109,7 +130,8 @@ std::size_t run_worker(const WorkerCommand& command, const Job& job, const Liste
     const std::size_t lost_until = begun == 0 ? job.tasks.size() : finished + 1;
     const auto cause = failure.corrupted ? Gap::Cause::corrupted : Gap::Cause::failed;
     for (std::size_t i = finished; i < lost_until; ++i) {
-      listener.on_gap({job.tasks[i].probe, job.tasks[i].params(), cause, failure.what()});
+      attempt.add_gap(job.tasks[i],
+                      {job.tasks[i].probe, job.tasks[i].params(), cause, failure.what()});
     }
     return lost_until;
   }
@@ -132,9 +154,13 @@ Inventory take_inventory(const WorkerCommand& command) {
 }
 
 void supervise(const WorkerCommand& command, Job job, const Listener& listener) {
-  while (!job.tasks.empty() && !interrupted()) {
-    const auto handled = static_cast<std::ptrdiff_t>(run_worker(command, job, listener));
-    job.tasks.erase(job.tasks.begin(), job.tasks.begin() + handled);
+  for (unsigned number = 1; number <= kMostAttempts; ++number) {
+    Attempt attempt(number, listener);
+    while (!job.tasks.empty() && !interrupted()) {
+      const auto handled = static_cast<std::ptrdiff_t>(run_worker(command, job, attempt));
+      job.tasks.erase(job.tasks.begin(), job.tasks.begin() + handled);
+    }
+    job.tasks = attempt.disturbed();
   }
 }
 

@@ -26,8 +26,9 @@ struct Listener {
 // Throws MeasureError, with the cause and the remedy, where there is no GPU to measure.
 Inventory take_inventory(const WorkerCommand& command);
 
-// Runs each task. One that fails or hangs becomes a gap, and a new worker takes the rest.
-// Returns early if the run is interrupted.
+// Runs each task. One that fails or hangs becomes a gap, and a new worker takes the rest. Those
+// that were disturbed are tried again at the end, up to twice. Returns early if the run is
+// interrupted.
 void supervise(const WorkerCommand& command, Job job, const Listener& listener);
 
 }  // namespace warpgauge

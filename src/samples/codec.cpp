@@ -22,6 +22,13 @@ std::string required_text(const Json& line, const std::string& key) {
   return value.get<std::string>();
 }
 
+double attempt_of(const Json& line) {
+  const Json& attempt = member(line, "attempt");
+  if (attempt.is_null()) return 1;
+  if (!attempt.is_number() || attempt < 1) throw InputError("\"attempt\" is not a count from 1");
+  return attempt.get<double>();
+}
+
 std::vector<double> optional_numbers(const Json& line, const std::string& key) {
   const Json& list = member(line, key);
   if (!list.is_null() && !list.is_array()) {
@@ -66,6 +73,7 @@ std::string to_line(const Series& series) {
             {"samples", rounded_list(series.samples)},
             {"sm_mhz", rounded_list(series.sm_mhz)}};
   if (!series.stable) line["stable"] = false;
+  if (series.attempt > 1) line["attempt"] = exact(series.attempt);
   return compact(line) + '\n';
 }
 
@@ -76,7 +84,8 @@ Series series_of(const Json& line) {
                 .samples = optional_numbers(line, "samples"),
                 .sm_mhz = optional_numbers(line, "sm_mhz"),
                 .stable = member(line, "stable") != false,
-                .search = member(line, "kind") == "search"};
+                .search = member(line, "kind") == "search",
+                .attempt = attempt_of(line)};
   if (series.samples.empty()) throw InputError("\"samples\" is missing or empty");
   if (!series.sm_mhz.empty() && series.sm_mhz.size() != series.samples.size()) {
     throw InputError("\"sm_mhz\" does not hold one clock for each sample");
@@ -91,17 +100,21 @@ std::string to_line(const Gap& gap) {
             {"reason", gap.reason}};
   if (gap.cause == Gap::Cause::not_applicable) line["not_applicable"] = true;
   if (gap.cause == Gap::Cause::corrupted) line["corrupted"] = true;
+  if (gap.cause == Gap::Cause::disturbed) line["disturbed"] = true;
+  if (gap.attempt > 1) line["attempt"] = exact(gap.attempt);
   return compact(line) + '\n';
 }
 
 Gap gap_of(const Json& line) {
   using enum Gap::Cause;
-  const auto error = member(line, "corrupted") == true ? corrupted : failed;
+  auto error = member(line, "disturbed") == true ? disturbed : failed;
+  if (member(line, "corrupted") == true) error = corrupted;
   const auto skip = member(line, "not_applicable") == true ? not_applicable : skipped;
   return {.probe = required_text(line, "probe"),
           .params = fields_of(section(line, "params")),
           .cause = member(line, "kind") == "error" ? error : skip,
-          .reason = required_text(line, "reason")};
+          .reason = required_text(line, "reason"),
+          .attempt = attempt_of(line)};
 }
 
 std::string to_line(const Telemetry& telemetry) {

@@ -60,6 +60,25 @@ bool read_record(const Json& line, Recording& recording, Unknown& unknown) {
   return kind == "end";
 }
 
+// By number rather than by place, so that the order of the lines does not matter.
+void keep_last_attempts(Recording& recording) {
+  std::map<TaskKey, double> last;
+  const auto note = [&](const auto& record) {
+    if (record.attempt == 1) return;
+    double& attempt = last[task_of(record)];
+    attempt = std::max(attempt, record.attempt);
+    recording.repeated.insert(record.probe);
+  };
+  std::ranges::for_each(recording.series, note);
+  std::ranges::for_each(recording.gaps, note);
+  const auto replaced = [&](const auto& record) {
+    const auto found = last.find(task_of(record));
+    return found != last.end() && record.attempt < found->second;
+  };
+  std::erase_if(recording.series, replaced);
+  std::erase_if(recording.gaps, replaced);
+}
+
 void add_warnings(const Unknown& unknown, Recording& recording) {
   for (const auto& [what, count] : unknown) {
     recording.warnings.push_back(
@@ -102,6 +121,7 @@ Recording parse_recording(std::string_view text) {
       throw InputError(fmt::format("line {}: {}", index + 1, error.what()));
     }
   }
+  keep_last_attempts(recording);
   add_warnings(unknown, recording);
   return recording;
 }

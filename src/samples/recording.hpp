@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -13,7 +14,7 @@ namespace warpgauge {
 inline constexpr const char* kSamplesFile = "samples.jsonl";
 inline constexpr const char* kProfileFile = "profile.json";
 
-// A whole samples.jsonl, less its search records.
+// A whole samples.jsonl, less its search records and the attempts that later ones replaced.
 struct Recording {
   Json device = Json::object();
   Json host = Json::object();
@@ -21,6 +22,7 @@ struct Recording {
   std::vector<Series> series{};
   std::vector<Gap> gaps{};
   std::vector<Telemetry> telemetry{};
+  std::set<std::string> repeated{};  // probes that had more than one attempt
   std::optional<double> seconds{};
   bool complete = false;
   std::vector<std::string> warnings{};

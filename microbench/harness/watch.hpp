@@ -1,0 +1,46 @@
+// Decides when to look for another process on the GPU, and what to make of what is seen.
+#pragma once
+
+#include <functional>
+
+#include "base/stopwatch.hpp"
+
+namespace warpgauge {
+
+// What the GPU can tell of other processes.
+struct Senses {
+  // Holds the GPU for `seconds`, and returns how much of that it was taken away. May end early
+  // once that passes `enough`.
+  std::function<double(double seconds, double enough)> seconds_lost;
+  // Whether a small copy has to queue behind another process's.
+  std::function<bool()> copy_waits;
+};
+
+class Watch {
+ public:
+  // Over its whole life, it waits no longer than `patience_seconds` for others to leave.
+  explicit Watch(Senses senses, double patience_seconds = 3);
+
+  // These throw Disturbed.
+  // Before a task: waits for a quiet GPU, if it was last seen busy. `over_link` says whether the
+  // task's figures depend on the copy engines and the host link too.
+  void begin(bool over_link);
+  // Vouches for the time since the last look.
+  void look();
+
+  [[nodiscard]] bool is_due() const;
+
+ private:
+  // Who else is at work, or null.
+  [[nodiscard]] const char* intruder(double seconds) const;
+  [[nodiscard]] bool is_sliced(double seconds) const;
+  [[nodiscard]] bool link_is_busy() const;
+
+  Senses senses_;
+  double patience_seconds_;
+  bool over_link_ = false;
+  bool wary_ = true;
+  Stopwatch since_look_;
+};
+
+}  // namespace warpgauge

@@ -1,0 +1,10 @@
+// The files of data/, which the build turns into text.
+#pragma once
+
+#include <string_view>
+
+namespace warpgauge::embedded {
+
+extern const std::string_view noise_floors_csv;
+
+}  // namespace warpgauge::embedded

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+
+namespace warpgauge {
+
+// One direction of a PCIe link, after line coding and before packet headers. Nothing for a
+// generation that is not known.
+inline std::optional<double> pcie_gb_s(double generation, double lanes) {
+  constexpr double kCoding = 128.0 / 130;
+  constexpr std::array kLane{0.25, 0.5, kCoding, 2 * kCoding, 4 * kCoding, 8.0, 16.0};
+  if (generation < 1 || generation > kLane.size()) return std::nullopt;
+  return lanes * kLane.at(static_cast<std::size_t>(generation) - 1);
+}
+
+}  // namespace warpgauge
