@@ -31,15 +31,18 @@ function(warpgauge_add_tests target)
   add_dependencies(${target} warpgauge warpgauge-scripted)
 endfunction()
 
-warpgauge_add_tests(warpgauge-tests base/*.cpp samples/*.cpp fit/*.cpp profile/*.cpp run/*.cpp cli/*.cpp)
+# A script exits 77 where it lacks a tool, unless WARPGAUGE_NO_SKIPS is set.
+function(warpgauge_add_python_test name script)
+  add_test(NAME ${name} COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+endfunction()
+
+warpgauge_add_tests(warpgauge-tests base/*.cpp samples/*.cpp fit/*.cpp profile/*.cpp run/*.cpp cli/*.cpp
+  properties/*.cpp)
 catch_discover_tests(warpgauge-tests PROPERTIES TIMEOUT 120)
 
 if(WARPGAUGE_CUDA)
-  warpgauge_add_tests(warpgauge-gpu-tests microbench/*.cpp)
-  target_link_libraries(warpgauge-gpu-tests PRIVATE warpgauge_worker)
-  add_dependencies(warpgauge-gpu-tests warpgauge-bench)
-  catch_discover_tests(warpgauge-gpu-tests
-    PROPERTIES TIMEOUT 300 RUN_SERIAL TRUE SKIP_REGULAR_EXPRESSION "needs-a-GPU")
+  include(Gpu.cmake)
 endif()
 
 add_test(NAME "profiles follow the JSON Schema"

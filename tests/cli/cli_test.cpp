@@ -5,7 +5,7 @@
 
 namespace warpgauge {
 
-TEST_CASE("with no GPU, run exits 3 and substitutes nothing") {
+TEST_CASE("field fault 1: with no GPU, run exits 3 and substitutes nothing") {
   const Shell shell;
   const ShellResult result = shell("CUDA_VISIBLE_DEVICES= warpgauge run");
   CHECK(result.code == 3);

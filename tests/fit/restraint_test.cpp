@@ -102,13 +102,6 @@ TEST_CASE("aligned words alone do not decide the bank width") {
   CHECK_THAT(why_null(fit_profile(recording), "shared.banks"), has_text("equally well"));
 }
 
-TEST_CASE("DRAM faster than its pins is invalid") {
-  const Profile profile = fit_profile(SyntheticGpu{.dram_gb_s = 800, .noise = 0}.record());
-  CHECK(why_null(profile, "dram.read_gb_s") == "invalid: above the pin rate of 768 GB/s");
-  CHECK(metric_of(profile, "dram.read_gb_s").rejected_value == 800);
-  CHECK(value_of(profile, "dram.write_gb_s") == near(720));
-}
-
 TEST_CASE("a reading of zero is invalid") {
   const Profile profile = fit_with_readings("host.pinned", [] { return 0.0; });
   CHECK_THAT(why_null(profile, "host.pinned.h2d_gb_s"), has_text("invalid"));

@@ -1,24 +1,12 @@
 // These run on whichever GPU is first, and show as skipped where there is none.
-#include <iostream>
+
+#include "support/gpu.hpp"
 
 #include "harness/pattern.hpp"
 #include "harness/registry.hpp"
 #include "harness/sampler.hpp"
-#include "support/profiles.hpp"
-#include "support/shell.hpp"
 
 namespace warpgauge {
-namespace {
-
-// Catch2 2 cannot skip, so CTest looks for this word.
-bool lacks_gpu() {
-  int count = 0;
-  if (succeeded(cudaGetDeviceCount(&count)) && count > 0) return false;
-  std::cout << "needs-a-GPU\n";
-  return true;
-}
-
-}  // namespace
 
 TEST_CASE("GPU: the peer probes copy, verify and chase with one GPU at both ends") {
   if (lacks_gpu()) return;
@@ -52,9 +40,9 @@ TEST_CASE("GPU: one wrong byte in device memory fails a verification") {
 
 TEST_CASE("GPU: a whole run gives a profile in physical order") {
   if (lacks_gpu()) return;
-  const Shell shell;
-  shell.must("warpgauge run --device 0 --max-memory 1GiB");
-  const Profile profile = parse_profile(shell.must("cat runs/*/*/gpu0/profile.json"));
+  const GpuRun run("warpgauge run --device 0 --max-memory 1GiB");
+  CHECK(run.result.code == 0);
+  const Profile& profile = run.profile;
   const auto ascending = [&](std::initializer_list<const char*> keys) {
     return std::ranges::is_sorted(keys, {},
                                   [&](const char* key) { return value_of(profile, key); });
@@ -72,9 +60,9 @@ TEST_CASE("GPU: a whole run gives a profile in physical order") {
 
 TEST_CASE("GPU: too little memory gives no DRAM figure") {
   if (lacks_gpu()) return;
-  const Shell shell;
-  shell.must("warpgauge run --device 0 --max-memory 16MiB");
-  const Profile profile = parse_profile(shell.must("cat runs/*/*/gpu0/profile.json"));
+  const GpuRun run("warpgauge run --device 0 --max-memory 16MiB");
+  CHECK(run.result.code == 0);
+  const Profile& profile = run.profile;
   CHECK(value_of(profile, "l1.latency_cycles") > 0);
   if (profile.device["l2_bytes"] > 4 * kMiB) {
     CHECK_THAT(why_null(profile, "dram.read_gb_s"), has_text("footprint"));

@@ -82,7 +82,7 @@ TEST_CASE("one wrong bit fails a verification") {
   CHECK_THROWS_AS(verify_pattern(region, 5, "the copy"), CorruptCopy);
 }
 
-TEST_CASE("binding stays within the allowed CPUs") {
+TEST_CASE("field fault 13: binding stays within the allowed CPUs") {
   CHECK(parse_id_list("0-2,8\n") == std::vector{0, 1, 2, 8});
   CHECK(format_id_list({0, 1, 2, 8}) == "0-2,8");
   CHECK(choose_cpus({0, 1, 4}, {4, 5}) == std::vector{4});

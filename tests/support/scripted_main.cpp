@@ -2,11 +2,16 @@
 //   gpus                                  how many there are
 //   no_access                             a GPU that no other can reach
 //   hang, crash, fatal, corrupt, babble   the task at which the worker does so
-//   deadline                              seconds for each task
+//   disturb, times                        a task that reads slow and is disturbed, and how often
+//   stall                                 "inventory" or "job": the worker that never gets started
+//   deadline, startup                     seconds for each task, and for getting started
+// Where one hangs or stalls, workers leave their process id in worker.pid.
 #include <unistd.h>
 
 #include <csignal>
 #include <cstdlib>
+#include <filesystem>
+#include <fstream>
 #include <iostream>
 
 #include "cli/commands.hpp"
@@ -42,9 +47,26 @@ void send_inventory(const Json& script) {
   send("finish", Fields{});
 }
 
+// Each attempt has a new worker, so a file keeps the count.
+bool is_disturbed(const Task& task, const Json& script) {
+  if (member(script, "disturb") != task.name()) return false;
+  std::ofstream("attempts", std::ios::app) << 'x';
+  return std::filesystem::file_size("attempts") <= script.value("times", 1U);
+}
+
+void send_disturbed(const Task& task) {
+  for (const Series& series : SyntheticGpu{.dram_gb_s = 300}.measure(task)) send(series);
+  send(Gap{task.probe, task.params(), Gap::Cause::disturbed, "as scripted"});
+  send("finish", Fields{});
+}
+
 void run_job(const Job& job, const Json& script) {
   for (const Task& task : job.tasks) {
     send("begin", Fields{{"task", task.name()}});
+    if (is_disturbed(task, script)) {
+      send_disturbed(task);
+      continue;
+    }
     if (!job.plan_only) {
       for (const Series& series : planted().measure(task, job.device)) send(series);
     }
@@ -68,11 +90,16 @@ int main(int argc, char** argv) try {
   const char* text = std::getenv("SCRIPT");
   const Json script = parse_json(text != nullptr ? text : "{}");
   if (argc != 3 || std::string_view(argv[1]) != "worker") {
-    return run_command_line(
-        argc, argv,
-        {.argv = {"/proc/self/exe", "worker"}, .task_seconds = script.value("deadline", 60.0)});
+    return run_command_line(argc, argv,
+                            {.argv = {"/proc/self/exe", "worker"},
+                             .startup_seconds = script.value("startup", 60.0),
+                             .task_seconds = script.value("deadline", 60.0)});
   }
-  if (std::string_view(argv[2]) == kInventoryRequest) {
+  const bool listing = std::string_view(argv[2]) == kInventoryRequest;
+  if (script.contains("hang") || script.contains("stall"))
+    std::ofstream("worker.pid") << getpid() << '\n';
+  if (member(script, "stall") == (listing ? "inventory" : "job")) sleep(100);
+  if (listing) {
     send_inventory(script);
   } else {
     run_job(decode_job(argv[2]), script);

@@ -1,0 +1,31 @@
+# The tests of the CUDA code. Those named "GPU: ..." need one, and show as skipped without.
+
+add_executable(warpgauge-intruder gpu_support/intruder.cu)
+add_executable(warpgauge-faulty gpu_support/faulty_main.cpp gpu_support/faults.cu)
+target_include_directories(warpgauge-faulty PRIVATE .)
+target_link_libraries(warpgauge-faulty PRIVATE warpgauge_cli warpgauge_worker)
+set_target_properties(warpgauge-intruder warpgauge-faulty PROPERTIES CUDA_ARCHITECTURES 75-virtual)
+
+add_library(partial_nvml SHARED gpu_support/partial_nvml.cpp)
+set_target_properties(partial_nvml PROPERTIES OUTPUT_NAME nvidia-ml SOVERSION 1
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/partial_nvml)
+
+warpgauge_add_tests(warpgauge-gpu-tests microbench/*.cpp)
+target_link_libraries(warpgauge-gpu-tests PRIVATE warpgauge_worker)
+target_compile_definitions(warpgauge-gpu-tests PRIVATE
+  WARPGAUGE_HAS_PTX=$<IN_LIST:75-virtual,$<TARGET_PROPERTY:warpgauge_worker,CUDA_ARCHITECTURES>>)
+add_dependencies(warpgauge-gpu-tests warpgauge-bench warpgauge-intruder warpgauge-faulty partial_nvml)
+catch_discover_tests(warpgauge-gpu-tests
+  PROPERTIES TIMEOUT 300 RUN_SERIAL TRUE SKIP_REGULAR_EXPRESSION "needs-a-GPU")
+
+set(name "field faults 4 and 5: NVML is joined by address, and may answer only some queries")
+add_test(NAME ${name} COMMAND warpgauge-gpu-tests "[partial-nvml]")
+set_tests_properties(${name} PROPERTIES
+  ENVIRONMENT_MODIFICATION LD_LIBRARY_PATH=path_list_prepend:$<TARGET_FILE_DIR:partial_nvml>)
+
+add_library(flawed_kernels STATIC sass/flawed.cu)
+target_link_libraries(flawed_kernels PRIVATE warpgauge_core)
+target_include_directories(flawed_kernels PRIVATE ../microbench)
+set_target_properties(flawed_kernels PROPERTIES CUDA_ARCHITECTURES 90a-real)
+warpgauge_add_python_test("each timed loop is compiled as intended"
+  sass/test_sass.py $<TARGET_FILE:warpgauge> $<TARGET_FILE:flawed_kernels>)

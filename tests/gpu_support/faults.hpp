@@ -1,0 +1,9 @@
+#pragma once
+
+namespace warpgauge {
+
+inline constexpr int kFaultyTaskSeconds = 2;
+
+int serve_faulty_request(const char* request);
+
+}  // namespace warpgauge

@@ -1,0 +1,12 @@
+// The real command line and probes, with the faults of faults.cu.
+#include <string_view>
+
+#include "cli/commands.hpp"
+#include "gpu_support/faults.hpp"
+
+int main(int argc, char** argv) {
+  using namespace warpgauge;
+  if (argc == 3 && std::string_view(argv[1]) == "worker") return serve_faulty_request(argv[2]);
+  return run_command_line(
+      argc, argv, {.argv = {"/proc/self/exe", "worker"}, .task_seconds = kFaultyTaskSeconds});
+}

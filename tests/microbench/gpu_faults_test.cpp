@@ -1,0 +1,169 @@
+// Runs on a real GPU that go wrong, or that lack something. They need that GPU to themselves.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/stopwatch.hpp"
+#include "harness/registry.hpp"
+#include "harness/sampler.hpp"
+#include "profile/catalogue.hpp"
+#include "run/schedule.hpp"
+#include "support/gpu.hpp"
+
+namespace warpgauge {
+namespace {
+
+constexpr const char* kRun = "warpgauge run --device 0 --quick";
+
+// `script` runs while an intruder with these arguments is at work.
+std::string beside(const std::string& intruder, const std::string& script) {
+  return fmt::format(
+      "mkfifo ready; warpgauge-intruder {} >ready & intruder=$!; read -r <ready\n"
+      "{}; code=$?; kill $intruder 2>/dev/null; wait; exit $code",
+      intruder, script);
+}
+
+// The host's figures move by more than that on an idle machine.
+void check_unmarked_figures_hold(const Profile& profile, const Profile& idle) {
+  for (const Metric& metric : profile.metrics) {
+    const Metric& usual = metric_of(idle, metric.key);
+    CAPTURE(metric.key, metric.reason);
+    if (metric.status == Status::ok && usual.status == Status::ok) {
+      const double allowed = std::max(0.05, find_metric(metric.key)->noise);
+      CHECK(metric.value.value_or(0) == near(usual.value.value_or(0), allowed));
+    }
+  }
+}
+
+bool has_marks(const Profile& profile) {
+  return std::ranges::count(profile.metrics, Status::disturbed, &Metric::status) > 0;
+}
+
+}  // namespace
+
+TEST_CASE("GPU: field fault 8: beside another process, figures are measured again or marked") {
+  if (lacks_gpu()) return;
+  const GpuRun idle(kRun);
+  REQUIRE(idle.result.code == 0);
+  CHECK_FALSE(idle.profile.run.contains("repeated_probes"));
+
+  const auto judge = [&](const GpuRun& run) {
+    CHECK(run.profile.run.contains("repeated_probes"));
+    CHECK(run.result.code == (has_marks(run.profile) ? 3 : 0));
+    check_unmarked_figures_hold(run.profile, idle.profile);
+  };
+  const auto midway = [](const char* intruder) {
+    return fmt::format(
+        "(for i in $(seq 3000); do grep -qs bandwidth.shared.,.params runs/*/*/gpu0/samples.jsonl "
+        "&& "
+        "exec warpgauge-intruder {}; sleep 0.01; done) >/dev/null & {}; code=$?; kill $!; wait; "
+        "exit $code",
+        intruder, kRun);
+  };
+
+  const GpuRun throughout(beside("kernels 100", kRun));
+  judge(throughout);
+  CHECK_THAT(why_null(throughout.profile, "dram.read_gb_s"), has_text("another process"));
+
+  const GpuRun briefly(midway("kernels 4"));
+  judge(briefly);
+  CHECK(briefly.result.code == 0);
+
+  judge(GpuRun(midway("bursts 100")));
+
+  const GpuRun copying(beside("copies 100", kRun));
+  judge(copying);
+  CHECK_THAT(why_null(copying.profile, "host.pinned.h2d_gb_s"), has_text("copying"));
+}
+
+TEST_CASE("GPU: a probe that traps, strays, hangs or runs out of memory costs that probe alone") {
+  if (lacks_gpu()) return;
+  const auto [fault, cause] = GENERATE(table<std::string, std::string>({
+      {"trap", "cudaErrorLaunchFailure"},
+      {"stray", "cudaErrorIllegalAddress"},
+      {"hang", "did not finish"},
+      {"memory", "out of memory"},
+  }));
+  const GpuRun run(
+      "FAULT=" + fault +
+      " warpgauge-faulty run --device 0 --only latency.register,latency.shared,bandwidth.shared");
+  CHECK(run.result.code == 3);
+  CHECK_THAT(why_null(run.profile, "shared.latency_cycles"), has_text("failed") && has_text(cause));
+  CHECK(value_of(run.profile, "register.latency_cycles") > 1);
+  CHECK(value_of(run.profile, "shared.read_bytes_per_cycle") > 1);
+}
+
+TEST_CASE("GPU: field fault 18: a library's log line stays out of the samples") {
+  if (lacks_gpu()) return;
+  const GpuRun run("FAULT=chatter warpgauge-faulty run --device 0 --only latency.shared");
+  CHECK(run.result.code == 0);
+  CHECK_THAT(run.result.err, has_text("log line"));
+  CHECK_THAT(run.result.out + run.shell.must("cat runs/*/*/*/*"), !has_text("log line"));
+}
+
+TEST_CASE("GPU: field faults 5 and 6: from the oldest PTX and with no NVML, memory figures hold") {
+  if (lacks_gpu()) return;
+  const GpuRun native(kRun);
+  const GpuRun bare(fmt::format(
+      "touch libnvidia-ml.so.1; LD_LIBRARY_PATH=$PWD:$LD_LIBRARY_PATH CUDA_CACHE_PATH=$PWD/cache "
+      "CUDA_FORCE_PTX_JIT={} {}",
+      WARPGAUGE_HAS_PTX, kRun));
+  if (WARPGAUGE_HAS_PTX == 0) WARN("this build holds no PTX, so only NVML was taken away");
+  CHECK(bare.result.code == 0);
+  CHECK(bare.profile.run["throttle_reasons"].is_null());
+  CHECK_THAT(why_null(bare.profile, "host.pcie_width"), has_text("NVML"));
+  for (const char* key : {"l1.latency_cycles", "l2.near_latency_cycles", "dram.latency_cycles",
+                          "dram.read_gb_s", "sm.clock_mhz"}) {
+    CHECK(value_of(bare.profile, key) == near(value_of(native.profile, key), 0.03));
+  }
+  check_unmarked_figures_hold(bare.profile, native.profile);
+}
+
+TEST_CASE("GPU: field fault 9: with 100 MB free, the run shrinks and gives no DRAM figure") {
+  if (lacks_gpu()) return;
+  const GpuRun run(beside("memory 100 100", kRun));
+  CHECK(run.result.code == 0);
+  CHECK(value_of(run.profile, "l1.latency_cycles") > 0);
+  if (run.profile.device["l2_bytes"] > 32 * kMiB) {
+    CHECK_THAT(why_null(run.profile, "dram.read_gb_s"), has_text("footprint"));
+    CHECK_THAT(why_null(run.profile, "dram.latency_cycles"), has_text("4 times L2"));
+  }
+}
+
+TEST_CASE("GPU: field fault 12: gates survive blocking launches and eager or lazy loading") {
+  if (lacks_gpu()) return;
+  const GpuRun run(fmt::format(
+      "CUDA_LAUNCH_BLOCKING=1 CUDA_MODULE_LOADING={} {} --only launch.stream,host.overlap",
+      GENERATE("LAZY", "EAGER"), kRun));
+  CHECK(run.result.code == 0);
+  CHECK(value_of(run.profile, "launch.device_gap_us") <
+        value_of(run.profile, "launch.round_trip_us"));
+}
+
+TEST_CASE("GPU: field fault 15: no sample takes near a display's watchdog time") {
+  if (lacks_gpu()) return;
+  Gpu gpu(0, Effort::normal, 0);
+  for (const Task& task : make_schedule({}, {}, 1).tasks) {
+    CAPTURE(task.probe);
+    double longest = 0;
+    const auto time = [&](const Sampler& sample) {
+      const Stopwatch watch;
+      const double value = sample().value;
+      longest = std::max(longest, watch.seconds());
+      return value;
+    };
+    try {
+      for (const Case& next : plan_task(gpu, task).cases) {
+        try {
+          time(next.prepare([&](const Fields&, const Sampler& sample) { return time(sample); })
+                   .sample);
+        } catch (const Unmeasurable&) {  // NOLINT(bugprone-empty-catch)
+        }
+      }
+    } catch (const Unmeasurable&) {  // NOLINT(bugprone-empty-catch)
+    }
+    CHECK(longest < 0.3);
+  }
+}
+
+}  // namespace warpgauge

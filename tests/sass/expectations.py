@@ -1,0 +1,313 @@
+"""Each probe's kernels, and what their timed parts must hold.
+
+Template arguments are spelt as in listing.short_name, with enumerators as numbers.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from rules import Expectation, Timed
+
+Kernels = dict[str, Expectation]
+
+WIDTHS = {1: r"\.U8", 2: r"\.U16", 4: "", 8: r"\.64", 16: r"\.128"}
+THROUGH_L1 = r"\.STRONG\.(SM|CTA)"
+PAST_L1 = r"\.STRONG\.GPU"
+UNCACHED = r"\.STRONG\.SYS"
+READ_ONLY = r"\.CONSTANT(\.SYS)?"
+STORE = r"STG\.E\.128(\.SYS)?"
+TEXTURE = r"TLD(\.SCR)?\.LZ"
+UNROLLS = (1, 2, 4, 8)
+
+
+def ldg(width: int, cache: str) -> str:
+    return rf"LDG\.E{WIDTHS[width]}{cache}"
+
+
+def lds(width: int) -> str:
+    return rf"LDS(\.U)?{WIDTHS[width]}"
+
+
+def sts(width: int) -> str:
+    return f"STS{WIDTHS[width]}"
+
+
+def since(oldest: int) -> Callable[[str], bool]:
+    return lambda architecture: int(architecture.rstrip("a")) >= oldest
+
+
+def on(*architectures: str) -> Callable[[str], bool]:
+    return lambda architecture: architecture in architectures
+
+
+def chain(opcode: str, count: int, timed: Timed = Timed.LOOP_BY_CLOCK) -> Expectation:
+    return Expectation({opcode: count}, timed, chain=(opcode, opcode), alone_but_for="")
+
+
+def streams(name: str, load: str, store: str, timed: Timed) -> Kernels:
+    """Read, write and copy, at each unroll factor."""
+    return {
+        f"{name}{op},{unroll}>": Expectation(dict.fromkeys(accesses, unroll), timed)
+        for op, accesses in enumerate([[load], [store], [load, store]])
+        for unroll in UNROLLS
+    }
+
+
+def gathers(policy: int, cache: str) -> Kernels:
+    shapes = [(width, "false") for width in WIDTHS] + [(4, "true"), (16, "true")]
+    return {
+        f"gather<{width},{policy},{random}>": Expectation({ldg(width, cache): 8}, Timed.LOOP)
+        for width, random in shapes
+    }
+
+
+def bank_chains() -> Kernels:
+    kernels = {}
+    for width in (4, 8, 16):
+        kernels[f"bank_chain<{width},false>"] = chain(lds(width), 16)
+        kernels[f"bank_chain<{width},true>"] = Expectation(
+            {sts(width): 16, lds(4): 16}, chain=(lds(4), sts(width)), alone_but_for=""
+        )
+    return kernels
+
+
+INSTRUCTIONS = {
+    "Fp64Fma": chain("DFMA", 512),
+    "Fp32Fma": chain("FFMA", 1536),
+    "Fp16Fma": chain(r"HFMA2(\.MMA)?", 512),
+    "Bf16Fma": replace(chain(r"HFMA2(\.MMA)?\.BF16_V2", 512), exists_on=since(80)),
+    "Int32Add": chain(r"IADD3?|IMAD\.IADD", 512),
+    "Int32Mad": chain("IMAD", 512),
+    "Exp2": chain(r"MUFU\.EX2", 512),
+    "Rsqrt": chain(r"MUFU\.RSQ", 512),
+    "Sine": replace(chain(r"FMUL\.RZ|MUFU\.SIN", 0), counts={r"FMUL\.RZ": 256, r"MUFU\.SIN": 256}),
+    "FloatToInt": chain(r"F2I\.TRUNC\.NTZ", 512),
+    "IntToFloat": chain(r"I2F|I2FP\.F32\.S32", 512),
+    "Shuffle": chain(r"SHFL\.BFLY", 512),
+    # A division is a whole sequence, around one reciprocal.
+    "Fp32Divide": Expectation({r"MUFU\.RCP": 32, "FCHK": 32}),
+    "Fp64Divide": Expectation({r"MUFU\.RCP64H": 16, "DMUL": 16}),
+    "Int32Divide": Expectation({r"MUFU\.RCP": 32}),
+}
+
+
+def independent(expected: Expectation) -> Expectation:
+    return replace(expected, chain=None)
+
+
+def chains(count: int) -> Kernels:
+    return {
+        f"run_chains<{name},{count}>": expected if count == 1 else independent(expected)
+        for name, expected in INSTRUCTIONS.items()
+    }
+
+
+MMAS = {
+    "Fp64": (r"DMMA\.(16x8x8|8x8x4)", since(90)),
+    "AmpereFp64": (r"DMMA\.884", on("80", "86", "89")),
+    "Tf32": (r"HMMA\.1688\.F32\.TF32", since(80)),
+    "Fp16": (r"HMMA\.16816\.F32", since(80)),
+    "TuringFp16": (r"HMMA\.1688\.F32", on("75")),
+    "Bf16": (r"HMMA\.16816\.F32\.BF16", since(80)),
+    "WhereFp8IsNative<Fp8>": (r"QMMA\.16832\.F32\.E4M3\.E4M3", on("89", "120")),
+    "Int8": (r"IMMA\.16832\.S8\.S8", since(80)),
+    "TuringInt8": (r"IMMA\.8816\.S8\.S8", on("75")),
+    "SparseTf32": (r"HMMA\.SP\.16816\.F32\.TF32", since(80)),
+    "SparseFp16": (r"HMMA\.SP\.16832\.F32", since(80)),
+    "SparseBf16": (r"HMMA\.SP\.16832\.F32\.BF16", since(80)),
+    "WhereFp8IsNative<SparseFp8>": (r"QMMA\.SP\.16864\.F32\.E4M3\.E4M3", on("89", "120")),
+    "SparseInt8": (r"IMMA\.SP\.16864\.S8\.S8", since(80)),
+}
+
+WGMMAS = {
+    "Tf32": r"HGMMA\.64x128x8\.F32\.TF32",
+    "Fp16": r"HGMMA\.64x128x16\.F32",
+    "Bf16": r"HGMMA\.64x128x16\.F32\.BF16",
+    "Fp8": r"QGMMA\.64x128x32\.F32\.E4M3\.E4M3",
+    "Int8": r"IGMMA\.64x128x32\.S8\.S8",
+    "SparseTf32": r"HGMMA\.SP\.64x128x16\.F32\.TF32",
+    "SparseFp16": r"HGMMA\.SP\.64x128x32\.F32",
+    "SparseBf16": r"HGMMA\.SP\.64x128x32\.F32\.BF16",
+    "SparseFp8": r"QGMMA\.SP\.64x128x64\.F32\.E4M3\.E4M3",
+    "SparseInt8": r"IGMMA\.SP\.64x128x64\.S8\.S8",
+}
+
+
+def tensors(dependent: bool) -> Kernels:
+    kernels = {}
+    for name, (opcode, exists_on) in MMAS.items():
+        expected = replace(chain(opcode, 16), exists_on=exists_on)
+        kernels[f"run_mma<{name},{1 if dependent else 4}>"] = (
+            expected if dependent else independent(expected)
+        )
+    for name, opcode in WGMMAS.items():
+        # The loop also builds B's descriptors, and the sparsity metadata.
+        kernels[f"run_wgmma<{name},{1 if dependent else 16}>"] = Expectation(
+            {opcode: 16, r"WARPGROUP\.DEPBAR\.LE": 16 if dependent else 1},
+            chain=(opcode, opcode),
+            alone_but_for=r"WARPGROUP\.ARRIVE|U[A-Z].*|MOV|IMAD\.MOV\.U32",
+            exists_on=on("90a"),
+        )
+    return kernels
+
+
+def fence(scope: str) -> Expectation:
+    return Expectation(
+        {r"STG\.E(\.SYS)?": 8, rf"MEMBAR\.SC\.{scope}": 8},
+        alone_but_for=r"(CGA)?ERRBAR|CCTL\.IVALL|IMAD\.MOV\.U32",
+    )
+
+
+CHASE = {"chase<0>": chain(ldg(8, THROUGH_L1), 16)}
+L2_CHASE = {"chase<1>": chain(ldg(8, PAST_L1), 16)}
+REMOTE_CHASE = {"chase<2>": chain(ldg(8, UNCACHED), 16)}
+COPY = {"copy_words": Expectation({r"LDG\.E\.128(\.SYS)?": 4, STORE: 4}, Timed.LOOP)}
+BUSY = {"keep_busy": Expectation({"FFMA": 1}, Timed.LOOP, at_least=True)}
+EMPTY = Expectation({"EXIT": 1}, Timed.KERNEL, alone_but_for="")
+CP_ASYNC = r"LDGSTS\.E\.BYPASS\.128"
+BULK_COPY = r"UBLKCP\.S\.G"
+CLUSTER_BARRIER = {"UCGABAR_ARV": 16, "UCGABAR_WAIT": 16}
+# These time the driver's copies.
+NO_KERNEL: Kernels = {}
+
+PROBES: dict[str, Kernels] = {
+    "latency.register": {"fma_chain": chain("FFMA", 512)},
+    "latency.shared": {"chase_shared": chain(lds(4), 32)},
+    "latency.global": CHASE,
+    "latency.sector": CHASE,
+    "latency.line": CHASE,
+    "latency.carveout": CHASE,
+    "latency.translation": L2_CHASE,
+    "bandwidth.shared": streams("stream_on_sm<SharedSlice,", lds(16), sts(16), Timed.LOOP_BY_CLOCK),
+    "bandwidth.l1": streams(
+        "stream_on_sm<L1Slice,", ldg(16, THROUGH_L1), STORE, Timed.LOOP_BY_CLOCK
+    ),
+    "bandwidth.l2": streams("stream_l2<", ldg(16, PAST_L1), STORE, Timed.LOOP),
+    "bandwidth.dram": {
+        # The store that keeps a read's loads alive all but never runs.
+        name: replace(expected, other_accesses=r"STG\.E(\.SYS)?")
+        for name, expected in streams("stream_dram<", ldg(16, PAST_L1), STORE, Timed.KERNEL).items()
+    },
+    "banks.latency": bank_chains(),
+    "banks.throughput": {
+        **{f"bank_flood<{width},false>": Expectation({lds(width): 16}) for width in (1, 4, 8, 16)},
+        **{f"bank_flood<{width},true>": Expectation({sts(width): 16}) for width in (4, 8, 16)},
+    },
+    "coalescing.l1": gathers(0, THROUGH_L1),
+    "coalescing.l2": gathers(1, PAST_L1),
+    "coalescing.dram": gathers(0, THROUGH_L1),
+    "instruction.latency": chains(1),
+    "instruction.throughput": chains(8),
+    "instruction.surface": {
+        f"run_chains<Fp32Fma,{count}>": independent(INSTRUCTIONS["Fp32Fma"]) for count in UNROLLS
+    },
+    "divergence.paths": {"diverge": Expectation({"FFMA": 32 * 16})},
+    "divergence.branch": {
+        "choose<false>": Expectation({"FFMA": 256}, alone_but_for=""),
+        "choose<true>": Expectation({"FFMA": 256, r"BSYNC(\.RECONVERGENT)?": 8}),
+    },
+    "occupancy.bandwidth": {
+        f"read_tiles<{unroll}>": Expectation({ldg(16, PAST_L1): unroll}, Timed.LOOP)
+        for unroll in UNROLLS
+    },
+    "occupancy.latency": {"chase_under_load": CHASE["chase<0>"]},
+    # It counts blocks and times nothing. The loop is there to take up registers.
+    "occupancy.resident": {
+        f"take_census<{registers}>": Expectation({"FFMA": registers}, Timed.LOOP, spills=True)
+        for registers in (32, 40, 64, 96, 168)
+    },
+    "occupancy.spill": {
+        f"keep_live<{registers}>": Expectation({"FFMA": 96}, spills=registers <= 96)
+        for registers in (128, 96, 80, 64, 48)
+    },
+    "occupancy.tail": BUSY,
+    "sync.barrier": {
+        "meet<0>": Expectation({"NOP": 16}, alone_but_for=""),
+        "meet<1>": Expectation({r"BAR\.SYNC(\.DEFER_BLOCKING)?": 16}, alone_but_for=""),
+        "meet<2>": Expectation({**CLUSTER_BARRIER, r"MEMBAR\.ALL\.GPU": 16}, exists_on=since(90)),
+        "meet<3>": Expectation({**CLUSTER_BARRIER, "MEMBAR.*": 0}, exists_on=since(90)),
+        "meet<4>": Expectation(
+            {r"ATOMG?\.E\.ADD\.STRONG\.GPU": 16}, other_accesses=r"LDG?\.E\.STRONG\.(GPU|SYS)"
+        ),
+    },
+    "sync.fence": {f"publish<{n}>": fence(scope) for n, scope in enumerate(["CTA", "GPU", "SYS"])},
+    "atomic.latency": {"chain_shared": chain(r"ATOMS\.ADD", 16)},
+    "atomic.shared": {"flood_shared": Expectation({r"ATOMS\.ADD": 16}, alone_but_for="")},
+    "atomic.global": {"flood_global": Expectation({r"REDG?\.E\.ADD\.STRONG\.GPU": 16}, Timed.LOOP)},
+    "path.latency": {
+        "chase_constant": chain("LDC", 32),
+        "chase_read_only": chain(ldg(8, READ_ONLY), 32),
+        "chase_texture": chain(TEXTURE, 32),
+    },
+    "path.bandwidth": {
+        "read_window<false>": Expectation({ldg(16, READ_ONLY): 8}),
+        "read_window<true>": Expectation({TEXTURE: 8}),
+    },
+    "async.latency": {
+        "copy_and_wait<CpAsync>": Expectation(
+            {CP_ASYNC: 16, r"DEPBAR\.LE": 16},
+            alone_but_for=r"LDGDEPBAR|U[A-Z].*",
+            exists_on=since(80),
+        ),
+        # The barrier's arrival and wait, and the election of the issuing thread, are part of it.
+        "copy_and_wait<Tma>": Expectation(
+            {BULK_COPY: 16, r"SYNCS\.ARRIVE\.TRANS64": 16},
+            alone_but_for=r"SYNCS.*|ELECT|PLOP3.*|BRA.*|U[A-Z].*|ISETP.*|VIADD|SHF.*|(IMAD\.)?MOV.*",
+            exists_on=since(90),
+        ),
+    },
+    "async.bandwidth": {
+        "stream_in<CpAsync>": Expectation(
+            {CP_ASYNC: 1}, Timed.LOOP, at_least=True, exists_on=since(80)
+        ),
+        "stream_in<Tma>": Expectation(
+            {BULK_COPY: 1}, Timed.LOOP, at_least=True, exists_on=since(90)
+        ),
+    },
+    "cluster.latency": {
+        "read_partner<true>": replace(chain(rf"LD\.E\.64{UNCACHED}", 8), exists_on=since(90))
+    },
+    "cluster.bandwidth": {
+        "read_partner<false>": Expectation({rf"LD\.E\.128{UNCACHED}": 8}, exists_on=since(90))
+    },
+    "layout.latency": L2_CHASE,
+    "layout.homes": {
+        "time_homes": chain(r"ATOMG\.E\.ADD\.64\.STRONG\.GPU", 4, Timed.STRETCH_BY_CLOCK)
+    },
+    # Each trip stores its reading of the clock.
+    "layout.dram": {
+        "time_misses": replace(chain(ldg(8, PAST_L1), 1, Timed.LOOP), other_accesses="STS")
+    },
+    "layout.compute": {"compute_alone": independent(INSTRUCTIONS["Fp32Fma"])},
+    "layout.bandwidth": {"read_alone": Expectation({ldg(16, PAST_L1): 8})},
+    "host.pinned": COPY,
+    "host.link": NO_KERNEL,
+    "host.overlap": BUSY,
+    "host.mapped": REMOTE_CHASE,
+    "host.registered": NO_KERNEL,
+    "host.pageable": NO_KERNEL,
+    "host.numa": NO_KERNEL,
+    "peer.copy": COPY,
+    "peer.latency": REMOTE_CHASE,
+    "launch.cold": {f"never_run<{number}>": EMPTY for number in range(40)},
+    "launch.stream": {f"empty_kernel<{size}>": EMPTY for size in (4, 256, 1024, 2048, 4096)},
+    "launch.graph": {"empty_kernel<4>": EMPTY},
+    "launch.dependent": {
+        "count_up": Expectation({ldg(4, UNCACHED): 1, rf"STG\.E{UNCACHED}": 1}, Timed.KERNEL)
+    },
+    "tensor.latency": tensors(dependent=True),
+    "tensor.burst": tensors(dependent=False),
+    "tensor.sustained": tensors(dependent=False),
+}
+
+# These set up, verify or watch, and no figure is their time.
+UNTIMED = {
+    "count_wrong_words",
+    "fill_words",
+    "link_lines",
+    "link_nodes",
+    "note_sms",
+    "read_all",
+    "spin",
+    "sum_gaps",
+}
