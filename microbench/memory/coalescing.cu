@@ -39,6 +39,9 @@ struct Layout {
   unsigned blocks;
   unsigned threads;
   unsigned passes;
+  // In L2, a pass moves on to the window's next part of this size, a power of two. A dense pattern
+  // would otherwise stay on few lines, which spread unevenly over the slices.
+  unsigned part_bytes = 0;
 
   [[nodiscard]] std::size_t footprint() const {
     return window_bytes + ((blocks - 1) * block_step_bytes);
@@ -50,19 +53,26 @@ __global__ void __launch_bounds__(kMaxBlockThreads)
     gather(const std::byte* base, Pattern pattern, Layout layout, unsigned* sink) {
   const std::byte* window = base + (blockIdx.x * layout.block_step_bytes);
   const std::size_t first = (std::size_t{blockIdx.x} * blockDim.x * kLoadsPerThread) + threadIdx.x;
-  const std::byte* addresses[kLoadsPerThread];
+  std::uint64_t addresses[kLoadsPerThread];
 #pragma unroll
   for (unsigned i = 0; i < kLoadsPerThread; ++i) {
     const std::size_t access = first + static_cast<std::size_t>(i * blockDim.x);
     const std::size_t position =
         Random ? mix_bits(access) * Width : (access * pattern.stride_bytes) + pattern.offset_bytes;
-    addresses[i] = window + (position & (layout.window_bytes - 1));
+    addresses[i] = reinterpret_cast<std::uint64_t>(window) + (position & (layout.window_bytes - 1));
   }
   unsigned digest = 0;
 #pragma unroll 1
   for (unsigned pass = 0; pass < layout.passes; ++pass) {
 #pragma unroll
-    for (const std::byte* address : addresses) digest += fold(load_global<Width, Policy>(address));
+    for (std::uint64_t& address : addresses) {
+      digest += fold(load_global<Width, Policy>(
+          reinterpret_cast<const void*>(address)));  // NOLINT(performance-no-int-to-ptr)
+      // Counts through the window's parts in binary, at one instruction a load.
+      if constexpr (Policy == Cache::l2)
+        address ^= ((pass ^ (pass + 1)) * layout.part_bytes) &
+                   static_cast<unsigned>(layout.window_bytes - 1);
+    }
   }
   consume(digest, sink);
 }
@@ -94,7 +104,9 @@ Plan plan_gathers(const Gpu& gpu, const std::function<Layout(const Pattern&)>& l
   for (const Pattern& pattern : patterns()) {
     const auto prepare = [&gpu, pattern, layout_of](const Scout&) {
       const Layout layout = layout_of(pattern);
-      const Region memory = gpu.workspace().first(layout.footprint());
+      const std::size_t alignment = std::max<std::size_t>(1, layout.block_step_bytes);
+      const auto start = reinterpret_cast<std::uintptr_t>(gpu.workspace().data);
+      const Region memory = gpu.workspace().part(-start % alignment, layout.footprint());
       fill_pattern(memory, fresh_seed());
       const auto kernel = gather_kernel<Policy>(pattern);
       prefer_l1(kernel);
@@ -130,7 +142,13 @@ Plan probes::coalescing_l1(Gpu& gpu) {
 Plan probes::coalescing_l2(Gpu& gpu) {
   return plan_gathers<Cache::l2>(gpu, [&gpu](const Pattern& pattern) {
     const std::size_t window = std::bit_floor(gpu.l2_bytes / 2 / gpu.sm_count);
-    return Layout{window, window, gpu.sm_count, kMaxBlockThreads, passes_for(pattern, 1024)};
+    const unsigned span = kMaxBlockThreads * kLoadsPerThread * pattern.stride_bytes;
+    return Layout{window,
+                  window,
+                  gpu.sm_count,
+                  kMaxBlockThreads,
+                  passes_for(pattern, 1024),
+                  pattern.random ? 0 : std::bit_ceil(span)};
   });
 }
 

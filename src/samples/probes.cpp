@@ -20,7 +20,7 @@ constexpr auto kProbes = std::to_array<ProbeInfo>({
   {"banks.latency", "banks/1", "cycles", false, "shared-memory latency by stride and width"},
   {"banks.throughput", "banks/1", "cycles", false, "shared-memory cycles a request by stride and width"},
   {"coalescing.l1", "gather/1", "GB/s", false, "useful rate by stride, offset and width, in L1"},
-  {"coalescing.l2", "gather/1", "GB/s", false, "useful rate by stride, offset and width, in L2"},
+  {"coalescing.l2", "gather/2", "GB/s", false, "useful rate by stride, offset and width, in L2"},
   {"coalescing.dram", "gather/1", "GB/s", false, "useful rate by stride, offset and width, in DRAM"},
   {"instruction.latency", "chain/1", "cycles", false, "one dependent chain of each instruction"},
   {"instruction.throughput", "chain/1", "op/cycle", true, "each instruction on every SM at once"},
