@@ -108,7 +108,7 @@ bool run_watched_plan(const Plan& plan, const Task& task, Effort effort, Watch& 
   };
   bool quiet = true;
   try {
-    watch.begin(runs_over_link(task.probe));
+    watch.begin();
     run_plan(plan, task, effort, {hold, sink.on_gap});
     watch.look();
   } catch (const Disturbed& disturbance) {

@@ -32,7 +32,7 @@ bool Watch::is_sliced(double seconds) const {
   return lost > harmless;
 }
 
-// One copy may be lucky, or unlucky.
+// A stream of copies costs DRAM and L2 several percent too. One copy may be lucky, or unlucky.
 bool Watch::link_is_busy() const {
   int waited = 0;
   for (int tries = 0; waited < 3 && tries < (waited == 0 ? 2 : 8); ++tries) {
@@ -43,13 +43,12 @@ bool Watch::link_is_busy() const {
 
 const char* Watch::intruder(double seconds) const {
   if (is_sliced(seconds)) return "another process is running kernels on this GPU";
-  if (over_link_ && link_is_busy()) return "another process is copying to or from this GPU";
+  if (link_is_busy()) return "another process is copying to or from this GPU";
   return nullptr;
 }
 
-void Watch::begin(bool over_link) {
-  over_link_ = over_link;
-  while (wary_ || (over_link && link_is_busy())) {
+void Watch::begin() {
+  while (wary_) {
     const Stopwatch waited;
     const char* who = intruder(kQuietLook);
     wary_ = who != nullptr;

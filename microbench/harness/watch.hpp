@@ -22,9 +22,8 @@ class Watch {
   explicit Watch(Senses senses, double patience_seconds = 3);
 
   // These throw Disturbed.
-  // Before a task: waits for a quiet GPU, if it was last seen busy. `over_link` says whether the
-  // task's figures depend on the copy engines and the host link too.
-  void begin(bool over_link);
+  // Before a task: waits for a quiet GPU, if it was last seen busy.
+  void begin();
   // Vouches for the time since the last look.
   void look();
 
@@ -38,7 +37,6 @@ class Watch {
 
   Senses senses_;
   double patience_seconds_;
-  bool over_link_ = false;
   bool wary_ = true;
   Stopwatch since_look_;
 };

@@ -29,9 +29,4 @@ const ProbeInfo* find_probe(std::string_view name);
 // Probes whose cases address another GPU run once for each peer.
 inline bool runs_per_peer(std::string_view probe) { return probe.starts_with("peer."); }
 
-// Probes whose figures depend on the host link, which carries launches too, or on a copy engine.
-inline bool runs_over_link(std::string_view probe) {
-  return probe.starts_with("host.") || probe.starts_with("launch.") || runs_per_peer(probe);
-}
-
 }  // namespace warpgauge

@@ -48,6 +48,7 @@ TEST_CASE("GPU: field fault 8: beside another process, figures are measured agai
   CHECK_FALSE(idle.profile.run.contains("repeated_probes"));
 
   const auto judge = [&](const GpuRun& run) {
+    CAPTURE(run.result.err, compact(run.profile.run));
     CHECK(run.profile.run.contains("repeated_probes"));
     CHECK(run.result.code == (has_marks(run.profile) ? 3 : 0));
     check_unmarked_figures_hold(run.profile, idle.profile);
@@ -73,7 +74,7 @@ TEST_CASE("GPU: field fault 8: beside another process, figures are measured agai
 
   const GpuRun copying(beside("copies 100", kRun));
   judge(copying);
-  CHECK_THAT(why_null(copying.profile, "host.pinned.h2d_gb_s"), has_text("copying"));
+  CHECK_THAT(why_null(copying.profile, "dram.read_gb_s"), has_text("copying"));
 }
 
 TEST_CASE("GPU: a probe that traps, strays, hangs or runs out of memory costs that probe alone") {

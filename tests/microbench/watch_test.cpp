@@ -71,27 +71,26 @@ TEST_CASE(
 
 TEST_CASE("field fault 8: the watch waits for a process that leaves, but not for ever") {
   SharedGpu leaving{.once = 0.1};
-  CHECK_NOTHROW(leaving.watch(1).begin(false));
+  CHECK_NOTHROW(leaving.watch(1).begin());
   CHECK(leaving.looks == 2);
   SharedGpu staying{.share = 0.5};
-  CHECK_THROWS_AS(staying.watch(0.01).begin(false), Disturbed);
+  CHECK_THROWS_AS(staying.watch(0.01).begin(), Disturbed);
   CHECK(staying.looks > 1);
 }
 
 TEST_CASE("one short gap is harmless, and one whole time slice is not") {
   SharedGpu gpu;
   Watch watch = gpu.watch();
-  watch.begin(false);
+  watch.begin();
   gpu.once = 0.0006;
   CHECK_NOTHROW(watch.look());
   gpu.once = 0.0024;
   CHECK_THROWS_AS(watch.look(), Disturbed);
 }
 
-TEST_CASE("another process's copies disturb the link's probes alone") {
+TEST_CASE("another process's copies disturb a probe, and one unlucky copy does not") {
   const Plan plan{{plain_case({}, [] { return Reading{1, 1, 1}; })}};
   SharedGpu busy{.waiting_copies = 1000};
-  CHECK(Recorded(plan, "latency.shared", busy.watch()).quiet);
   CHECK_THAT(Recorded(plan, "host.pinned", busy.watch()).gaps.at(0).reason, has_text("copying"));
   SharedGpu unlucky{.waiting_copies = 2};
   CHECK(Recorded(plan, "host.pinned", unlucky.watch()).quiet);
