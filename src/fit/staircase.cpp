@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <queue>
 
 namespace warpgauge {
 namespace {
@@ -11,8 +13,6 @@ constexpr double kPlateauPriceOctaves = 0.25;
 
 // Address translation adds a few percent; the closest real levels differ by a quarter.
 constexpr double kLeastStep = 0.12;
-
-double lower_median(const std::vector<double>& sorted) { return sorted[(sorted.size() - 1) / 2]; }
 
 // The curve with straight lines between its points.
 class Polyline {
@@ -69,20 +69,18 @@ std::vector<Plateau> join_close(const std::vector<Plateau>& plateaus, const Poly
 }  // namespace
 
 std::vector<double> rising_fit(const std::vector<double>& values) {
-  // Pool adjacent violators; each pool is kept sorted.
-  std::vector<std::vector<double>> pools;
-  for (const double value : values) {
-    std::vector<double> pool{value};
-    while (!pools.empty() && lower_median(pools.back()) > lower_median(pool)) {
-      std::vector<double> both(pool.size() + pools.back().size());
-      std::ranges::merge(pools.back(), pool, both.begin());
-      pool = std::move(both);
-      pools.pop_back();
-    }
-    pools.push_back(std::move(pool));
-  }
+  // The heap's top is the lowest value that the best fit of the values so far can end at.
+  std::priority_queue<double> bends;
   std::vector<double> fitted;
-  for (const auto& pool : pools) fitted.insert(fitted.end(), pool.size(), lower_median(pool));
+  for (const double value : values) {
+    bends.push(value);
+    if (bends.top() > value) {
+      bends.pop();
+      bends.push(value);
+    }
+    fitted.push_back(bends.top());
+  }
+  std::partial_sum(fitted.rbegin(), fitted.rend(), fitted.rbegin(), std::ranges::min);
   return fitted;
 }
 
