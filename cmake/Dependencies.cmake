@@ -10,6 +10,7 @@ macro(warpgauge_require package minimum repository tag)
   endif()
 endmacro()
 
+find_package(Threads REQUIRED)
 warpgauge_require(fmt 8 https://github.com/fmtlib/fmt 10.2.1)
 warpgauge_require(nlohmann_json 3.10 https://github.com/nlohmann/json v3.11.3)
 warpgauge_require(CLI11 2.1 https://github.com/CLIUtils/CLI11 v2.4.2)

@@ -100,7 +100,7 @@ ExitCode run_benchmarks() {
   wake_up(gpu);
   Suite suite;
   const auto peers = peers_of(inventory, select_devices(inventory, {}), gpu.index);
-  for (const Task& task : make_schedule({}, peers, inventory.gpus.size()).tasks)
+  for (const Task& task : make_schedule({}, gpu.index, peers, inventory.gpus.size()).tasks)
     suite.add(gpu, task);
   return benchmark::RunSpecifiedBenchmarks() == 0 ? ExitCode::bad_input : suite.outcome();
 }

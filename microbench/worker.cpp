@@ -55,16 +55,16 @@ void run_task(Gpu& gpu, const Task& task, const Planner& planner, Watch* watch,
 }
 
 void run_job(const Job& job, const Planner& planner, const Channel& channel) {
-  Gpu gpu(job.device, job.effort, job.max_memory);
-  wake_up(gpu);
-  Watch watch(senses_of(gpu));
-  for (const Task& task : job.tasks) {
-    channel.send("begin", Fields{{"task", task.name()}});
-    if (&task == job.tasks.data()) {
-      channel.send(Telemetry{"", merged(gpu.nvml.state(), gpu.placement)});
+  for (auto task = job.tasks.begin(); task != job.tasks.end();) {
+    Gpu gpu(task->device, job.effort, job.max_memory);
+    wake_up(gpu);
+    Watch watch(senses_of(gpu));
+    for (const auto first = task; task != job.tasks.end() && task->device == gpu.index; ++task) {
+      channel.send("begin", Fields{{"task", task->name()}});
+      if (task == first) channel.send(Telemetry{"", merged(gpu.nvml.state(), gpu.placement)});
+      run_task(gpu, *task, planner, job.plan_only ? nullptr : &watch, channel);
+      channel.send("finish", Fields{});
     }
-    run_task(gpu, task, planner, job.plan_only ? nullptr : &watch, channel);
-    channel.send("finish", Fields{});
   }
 }
 

@@ -85,8 +85,9 @@ std::vector<int> host_memory_nodes() {
 
 Fields bind_near_gpu(const std::string& pci_bus_id) {
   const auto near = read_id_list(pci_file(pci_bus_id, "local_cpulist"));
+  static const auto at_start = allowed_cpus();  // a worker may go on to another GPU
   cpu_set_t set{};
-  for (const int cpu : choose_cpus(allowed_cpus(), near)) CPU_SET(cpu, &set);
+  for (const int cpu : choose_cpus(at_start, near)) CPU_SET(cpu, &set);
   sched_setaffinity(0, sizeof set, &set);  // the record says what holds, even if this failed
 
   const auto bound = allowed_cpus();

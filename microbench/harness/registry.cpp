@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "samples/probes.hpp"
+
 namespace warpgauge {
 namespace {
 
@@ -78,12 +80,13 @@ const auto& peer_probes() {
 }  // namespace
 
 Plan plan_task(Gpu& gpu, const Task& task) {
+  if (task.probe == kAllLinksProbe) return probes::host_together(gpu, task.others);
   return task.peer ? peer_probes().at(task.probe)(gpu, *task.peer)
                    : local_probes().at(task.probe)(gpu);
 }
 
 bool is_implemented(const std::string& probe) {
-  return local_probes().contains(probe) || peer_probes().contains(probe);
+  return probe == kAllLinksProbe || local_probes().contains(probe) || peer_probes().contains(probe);
 }
 
 }  // namespace warpgauge

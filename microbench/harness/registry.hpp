@@ -34,6 +34,7 @@ Plan host_numa(Gpu& gpu);
 Plan host_link(Gpu& gpu);
 Plan host_overlap(Gpu& gpu);
 Plan host_mapped(Gpu& gpu);
+Plan host_together(Gpu& gpu, const std::vector<int>& others);
 Plan peer_copy(Gpu& gpu, int peer);
 Plan peer_latency(Gpu& gpu, int peer);
 Plan launch_cold(Gpu& gpu);

@@ -48,6 +48,8 @@ const char* Watch::intruder(double seconds) const {
 }
 
 void Watch::begin() {
+  // The driver wipes freed memory with a copy engine, so the last task may have left it at work.
+  wary_ = wary_ || link_is_busy();
   while (wary_) {
     const Stopwatch waited;
     const char* who = intruder(kQuietLook);

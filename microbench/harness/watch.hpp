@@ -22,7 +22,7 @@ class Watch {
   explicit Watch(Senses senses, double patience_seconds = 3);
 
   // These throw Disturbed.
-  // Before a task: waits for a quiet GPU, if it was last seen busy.
+  // Before a task: waits for a quiet GPU, if it may be busy.
   void begin();
   // Vouches for the time since the last look.
   void look();

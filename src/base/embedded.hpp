@@ -5,6 +5,7 @@
 
 namespace warpgauge::embedded {
 
+extern const std::string_view gpu_specs_json;
 extern const std::string_view noise_floors_csv;
 
 }  // namespace warpgauge::embedded

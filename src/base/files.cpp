@@ -70,6 +70,19 @@ std::string with_lf_line_ends(std::string_view text) {
 
 }  // namespace
 
+ScratchFolder::ScratchFolder() {
+  const char* chosen = std::getenv("TMPDIR");
+  std::string pattern = fs::path(chosen != nullptr ? chosen : "/tmp") / "warpgauge-XXXXXX";
+  if (mkdtemp(pattern.data()) == nullptr)
+    throw MeasureError(fmt::format("cannot make {}: {}", pattern, system_message()));
+  path_ = pattern;
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
 std::string system_message() { return std::generic_category().message(errno); }
 
 std::string read_text(const fs::path& path) {
@@ -82,7 +95,7 @@ std::string read_text(const fs::path& path) {
         "{} is binary, or UTF-16 with no byte-order mark; save it as UTF-8", path.string()));
   }
   if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
-  return with_lf_line_ends(text);
+  return text.find('\r') == std::string::npos ? text : with_lf_line_ends(text);
 }
 
 void write_atomically(const fs::path& path, std::string_view content) {

@@ -29,6 +29,20 @@ auto parse_file(const std::filesystem::path& path, Parse parse) {
 // Readers see the old file or the new one, never a part. Throws InputError.
 void write_atomically(const std::filesystem::path& path, std::string_view content);
 
+// A new temporary folder, which is removed with all that it holds.
+class ScratchFolder {
+ public:
+  ScratchFolder();  // throws MeasureError
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
 // What errno says.
 std::string system_message();
 

@@ -97,6 +97,11 @@ std::string pretty(const Json& value) {
   return out + '\n';
 }
 
+std::string valid_utf8(std::string text) {
+  const bool is_ascii = std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
+  return is_ascii ? text : Json::parse(scalar(text)).get<std::string>();
+}
+
 Json rounded(double value) {
   if (!std::isfinite(value)) return nullptr;
   const std::string digits = fmt::format("{:.6g}", value);

@@ -22,6 +22,9 @@ std::string compact(const Json& value);
 // Indented, with each innermost object or list on one line, so that a table reads as one.
 std::string pretty(const Json& value);
 
+// With a replacement character for each byte that is no UTF-8, as a file's name may hold.
+std::string valid_utf8(std::string text);
+
 // Six significant digits; whole numbers without a fraction; null for NaN and infinity.
 Json rounded(double value);
 

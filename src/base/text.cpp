@@ -8,6 +8,8 @@
 #include <numeric>
 #include <utility>
 
+#include "base/json.hpp"
+
 namespace warpgauge {
 namespace {
 
@@ -86,6 +88,19 @@ std::string printable(std::string_view text) {
     }
   }
   return shown;
+}
+
+std::string markup_text(std::string_view text) {
+  constexpr std::string_view kSpecial = "<>&\"'";
+  std::string escaped;
+  for (const char letter : valid_utf8(printable(text))) {
+    if (kSpecial.find(letter) == std::string_view::npos) {
+      escaped += letter;
+    } else {
+      escaped += fmt::format("&#{};", static_cast<int>(letter));
+    }
+  }
+  return escaped;
 }
 
 }  // namespace warpgauge

@@ -22,4 +22,7 @@ std::string nearest(std::string_view word, const std::vector<std::string>& candi
 // Spells out control characters, so that text from a file cannot drive a terminal.
 std::string printable(std::string_view text);
 
+// Text for HTML or XML, in an element or in quotes. Bytes that are no UTF-8 are replaced.
+std::string markup_text(std::string_view text);
+
 }  // namespace warpgauge

@@ -25,6 +25,8 @@ struct Arguments {
   std::string word;
   bool json = false;
   CurveHints hints;
+  CheckRequest check;
+  CompareRequest compare;
 };
 
 class Parser {
@@ -41,6 +43,7 @@ class Parser {
     add_measuring(worker);
     add_fitting();
     add_reading();
+    add_judging(worker);
   }
 
   ExitCode run(int argc, const char* const* argv) {
@@ -86,6 +89,11 @@ class Parser {
         ->check([](const std::string& path) { return path.empty() ? "the path is empty" : ""; });
   }
 
+  void add_device(CLI::App& command) {
+    add_list(command, "--device", arguments_.request.devices, "N|UUID|PCI|all",
+             "GPUs in CUDA's order, separated by commas (default: all)");
+  }
+
   [[nodiscard]] RunRequest run_request() const {
     RunRequest request = arguments_.request;
     if (arguments_.quick) request.probes.effort = Effort::quick;
@@ -108,10 +116,8 @@ class Parser {
     CLI::App& doctor =
         add("doctor", "Say what this machine can measure, and why not", {"doctor"},
             [this, worker] { return doctor_command(worker, arguments_.request.devices); });
-    for (CLI::App* command : {&run, &doctor}) {
-      add_list(*command, "--device", arguments_.request.devices, "N|UUID|PCI|all",
-               "GPUs in CUDA's order, separated by commas (default: all)");
-    }
+    add_device(run);
+    add_device(doctor);
     auto* quick = run.add_flag("--quick", arguments_.quick, "Fewer probes and fewer points");
     run.add_flag("--full", arguments_.full, "More points and more samples")->excludes(quick);
     add_list(run, "--only", arguments_.request.probes.only, "GLOB",
@@ -119,6 +125,8 @@ class Parser {
     add_list(run, "--skip", arguments_.request.probes.skip, "GLOB", "Leave these probes out");
     run.add_option("--max-memory", arguments_.max_memory, "Limit buffers on each GPU, as in 1GiB")
         ->type_name("SIZE");
+    run.add_option("--host", arguments_.request.host, "Call this host so, as a scheduler does")
+        ->type_name("NAME");
     add_output(run, "DIR", "Write to DIR/<host>/<time>/gpu<N>/ (default: runs)");
   }
 
@@ -172,6 +180,44 @@ class Parser {
     list.add_option("TOPIC", arguments_.word, "One list alone")
         ->check(CLI::IsMember({"probes", "metrics", "results"}));
     list.add_flag("--json", arguments_.json, "Print JSON");
+  }
+
+  void add_judging(const WorkerCommand& worker) {
+    CheckRequest& request = arguments_.check;
+    CLI::App& check =
+        add("check", "Judge GPUs against their datasheet, a policy and their siblings",
+            {"check", "check h100-sxm", "check runs --policy policy.json --junit"},
+            [this, worker] { return check_command(worker, arguments_.request, arguments_.check); });
+    check.add_option("PATH", request.paths,
+                     "Profiles, or folders of runs; with none, measure this node");
+    check.add_option("--policy", request.policy, "Floors, and the expected GPUs, links and hosts")
+        ->type_name("FILE");
+    check.add_option("--spec", request.specs, "More datasheets")
+        ->type_name("FILE")
+        ->allow_extra_args(false);
+    check
+        .add_option("--hosts", request.hosts, "The expected hosts' names, in place of the policy's")
+        ->type_name("FILE");
+    add_device(check);
+    auto* all = check.add_flag("--all", request.all, "Print every figure of every GPU");
+    auto* json = check.add_flag("--json", request.json, "Print JSON")->excludes(all);
+    auto* junit = check.add_flag("--junit", request.junit, "Print JUnit XML")->excludes(all, json);
+    check.add_flag("--line", request.line, "Print one line of at most 80 characters")
+        ->excludes(all, json, junit);
+
+    CLI::App& compare =
+        add("compare", "Say what moved between two profiles; exit 1 on a regression",
+            {"compare before.json after.json", "compare old new --threshold 2 --only 'dram.*'"},
+            [this] { return compare_command(arguments_.compare, arguments_.json); });
+    compare.add_option("OLD", arguments_.compare.before, kProfileHelp)->required();
+    compare.add_option("NEW", arguments_.compare.after, "The same")->required();
+    compare
+        .add_option("--threshold", arguments_.compare.threshold_percent,
+                    "The least change that counts (default: 5)")
+        ->type_name("PERCENT")
+        ->check(CLI::Range(0.0, 1000.0));
+    add_list(compare, "--only", arguments_.compare.only, "GLOB", "Compare only these metrics");
+    compare.add_flag("--json", arguments_.json, "Print JSON");
   }
 
   // Names the nearest command or flag to an unknown one.

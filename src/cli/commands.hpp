@@ -24,6 +24,28 @@ ExitCode get_command(const std::string& profile, const std::string& key);
 // `topic` is "probes", "metrics", "results", or empty for all.
 ExitCode list_command(const std::string& topic, bool as_json);
 
+struct CheckRequest {
+  std::vector<std::string> paths;  // none for this node
+  std::vector<std::string> specs;
+  std::optional<std::string> policy;
+  std::optional<std::string> hosts;
+  bool all = false;
+  bool json = false;
+  bool junit = false;
+  bool line = false;
+};
+
+struct CompareRequest {
+  std::string before;
+  std::string after;
+  double threshold_percent = 5;
+  std::vector<std::string> only;
+};
+
+ExitCode check_command(const WorkerCommand& worker, const RunRequest& run,
+                       const CheckRequest& request);
+ExitCode compare_command(const CompareRequest& request, bool as_json);
+
 // Parses the arguments, runs the command and reports its errors. Returns the exit code.
 int run_command_line(int argc, const char* const* argv, const WorkerCommand& worker);
 

@@ -1,5 +1,6 @@
 #include "cli/console.hpp"
 
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -8,6 +9,7 @@
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "run/job.hpp"
 
 namespace warpgauge {
 namespace {
@@ -42,6 +44,10 @@ void show_progress(std::string_view text) {
   if ((text.empty() && !shown) || !is_terminal(STDERR_FILENO)) return;
   print_aside("\r\x1b[K" + printable(text));
   shown = !text.empty();
+}
+
+void show_task(const Task& task, std::size_t number, std::size_t total) {
+  show_progress(fmt::format("[{}/{}] GPU {} {}", number, total, task.device, task.name()));
 }
 
 bool output_takes_colour() {

@@ -17,6 +17,9 @@ void warn(const std::vector<std::string>& warnings);
 // Replaces the line of progress, on a terminal alone. The next output wipes it.
 void show_progress(std::string_view text);
 
+struct Task;
+void show_task(const Task& task, std::size_t number, std::size_t total);
+
 bool output_takes_colour();
 
 }  // namespace warpgauge

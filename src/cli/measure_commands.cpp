@@ -64,16 +64,18 @@ ExitCode examine_gpu(const WorkerCommand& worker, const Inventory& inventory,
                      '\n';
 
   const Schedule schedule =
-      make_schedule({}, peers_of(inventory, devices, device), inventory.gpus.size());
+      make_schedule({}, device, peers_of(inventory, devices, device), inventory.gpus.size());
   ExitCode code = ExitCode::ok;
   std::map<std::string, std::vector<std::string>> obstacles;
-  const Listener listener{[](const Task&) {}, [](const std::string&) {},
-                          [&](const Gap& gap) {
-                            obstacles[gap.probe].push_back(gap.reason);
-                            if (gap.is_error()) code = ExitCode::inconclusive;
-                          }};
-  std::ranges::for_each(schedule.left_out, listener.on_gap);
-  supervise(worker, {.device = device, .plan_only = true, .tasks = schedule.tasks}, listener);
+  const auto note = [&](const Gap& gap) {
+    obstacles[gap.probe].push_back(gap.reason);
+    if (gap.is_error()) code = ExitCode::inconclusive;
+  };
+  std::ranges::for_each(schedule.left_out, note);
+  supervise(worker, {.plan_only = true, .tasks = schedule.tasks},
+            {[](const Task&) {}, [](const Task&, const std::string&) {},
+             [&](const Task&, const Gap& gap) { note(gap); }});
+
   for (const std::string& probe : probe_names()) {
     const auto& reasons = obstacles[probe];
     text += fmt::format("  {:<20} {}\n", probe,
@@ -87,11 +89,9 @@ ExitCode examine_gpu(const WorkerCommand& worker, const Inventory& inventory,
 
 ExitCode run_command(const WorkerCommand& worker, const RunRequest& request) {
   ExitCode code = ExitCode::ok;
-  const RunProgress progress{
-      [](int device, const Task& task, std::size_t number, std::size_t total) {
-        show_progress(fmt::format("GPU {} [{}/{}] {}", device, number, total, task.name()));
-      },
-      [&](const std::filesystem::path& samples) { code = worse(code, fit_and_show(samples)); }};
+  const RunProgress progress{show_task, [&](const std::filesystem::path& samples) {
+                               code = worse(code, fit_and_show(samples));
+                             }};
   try {
     if (!record_node(worker, request, progress)) throw MeasureError("interrupted");
   } catch (const MeasureError& error) {

@@ -26,8 +26,7 @@ Json facts_of(const Profile& profile) {
 }
 
 [[noreturn]] void refuse_key(const std::string& key, const Profile& profile, const Json& facts) {
-  std::vector<std::string> known;
-  for (const MetricInfo& info : catalogue()) known.push_back(info.key);
+  std::vector<std::string> known = metric_keys();
   for (const Metric& metric : profile.metrics) known.push_back(metric.key);
   for (const auto& fact : facts.items()) known.push_back(fact.key());
   throw InputError(fmt::format("unknown key '{}'; did you mean '{}'?", key, nearest(key, known)));

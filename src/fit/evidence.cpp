@@ -41,8 +41,7 @@ Evidence::Evidence(const Recording& recording) : recording_(recording) {
       probes_[series.probe].series.push_back(&series);
     } else {
       probes_[series.probe].holes.push_back(
-          {series.params,
-           {Status::invalid, fmt::format("{} recorded readings of zero or less", series.probe)}});
+          {series.params, {Status::invalid, fmt::format("{} {}", series.probe, kReadZero)}});
     }
   }
 }

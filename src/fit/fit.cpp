@@ -42,6 +42,9 @@ Json describe_run(const Recording& recording) {
   run.erase("methods");
   run["seconds"] = recording.seconds ? rounded(*recording.seconds) : Json();
   run["complete"] = recording.complete;
+  for (const Gap& gap : recording.gaps) {
+    if (gap.cause == Gap::Cause::corrupted) run["wrong_results"].push_back(gap.reason);
+  }
   if (!recording.repeated.empty()) run["repeated_probes"] = recording.repeated;
   for (const char* key : {"sm_mhz", "memory_mhz", "temperature_c", "power_w"}) {
     add_range(recording, key, run);

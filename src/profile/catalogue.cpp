@@ -54,9 +54,20 @@ const std::vector<MetricInfo>& catalogue() {
   return all;
 }
 
+std::vector<std::string> metric_keys() {
+  std::vector<std::string> keys;
+  for (const MetricInfo& info : catalogue()) keys.push_back(info.key);
+  return keys;
+}
+
 const MetricInfo* find_metric(std::string_view key) {
-  const auto found = std::ranges::find(catalogue(), key, &MetricInfo::key);
-  return found == catalogue().end() ? nullptr : &*found;
+  static const auto by_key = [] {
+    std::map<std::string_view, const MetricInfo*> index;
+    for (const MetricInfo& info : catalogue()) index[info.key] = &info;
+    return index;
+  }();
+  const auto found = by_key.find(key);
+  return found == by_key.end() ? nullptr : found->second;
 }
 
 std::string nanosecond_twin(std::string_view key) {

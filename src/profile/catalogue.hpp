@@ -25,6 +25,8 @@ struct MetricInfo {
 // In the order of a profile.
 const std::vector<MetricInfo>& catalogue();
 
+std::vector<std::string> metric_keys();
+
 // Null for an unknown key.
 const MetricInfo* find_metric(std::string_view key);
 

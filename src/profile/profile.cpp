@@ -7,6 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/files.hpp"
+#include "base/json_skim.hpp"
 #include "base/text.hpp"
 
 namespace warpgauge {
@@ -133,6 +134,14 @@ Profile parse_profile(std::string_view text) {
     profile.metrics.push_back(metric_of(key, metric));
   }
   return profile;
+}
+
+Profile skim_profile(std::string_view text,
+                     const std::function<bool(std::string_view key)>& wanted) {
+  const auto slim = without_members(text, [&](std::string_view parent, std::string_view key) {
+    return parent.empty() ? key == "models" : parent == "metrics" && !wanted(key);
+  });
+  return parse_profile(slim ? *slim : text);
 }
 
 Profile read_profile(const std::filesystem::path& file) { return parse_file(file, parse_profile); }

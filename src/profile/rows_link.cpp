@@ -6,7 +6,6 @@ namespace warpgauge {
 namespace {
 
 constexpr Quantity kLinkRate{"GB/s", "measured", "higher"};
-constexpr Quantity kHostBoundRate{"GB/s", "measured", "higher"};
 constexpr Quantity kHalfRateSize{"bytes", "fitted", "lower"};
 constexpr Quantity kRemoteLatency{"cycles", "measured", "lower"};
 
@@ -32,19 +31,21 @@ std::vector<MetricInfo> link_rows() {
   };
   add_copies(rows, "host.pinned", "pinned", kLinkRate);
   rows.insert(rows.end(), {
-    {"host.pinned.duplex_gb_s", kHostBoundRate, "host.pinned", "both directions at once, summed"},
+    {"host.pinned.duplex_gb_s", kLinkRate, "host.pinned", "both directions at once, summed"},
     {"host.pinned.kernel_h2d_gb_s", kLinkRate, "host.pinned", "a kernel's reads of pinned memory"},
     {"host.pinned.kernel_d2h_gb_s", kLinkRate, "host.pinned", "a kernel's writes to pinned memory"},
-    {"host.pinned.kernel_duplex_gb_s", kHostBoundRate, "host.pinned", "both of those at once, summed"},
+    {"host.pinned.kernel_duplex_gb_s", kLinkRate, "host.pinned", "both of those at once, summed"},
   });
   add_copies(rows, "host.registered", "registered", kLinkRate);
-  add_copies(rows, "host.pageable", "pageable", kHostBoundRate);
+  add_copies(rows, "host.pageable", "pageable", kLinkRate);
   rows.insert(rows.end(), {
     {"host.numa.best_h2d_gb_s", kLinkRate, "host.numa", "copies from the fastest NUMA node"},
     {"host.numa.worst_h2d_gb_s", kLinkRate, "host.numa", "copies from the slowest NUMA node"},
     {"host.numa.best_d2h_gb_s", kLinkRate, "host.numa", "copies to the fastest NUMA node"},
     {"host.numa.worst_d2h_gb_s", kLinkRate, "host.numa", "copies to the slowest NUMA node"},
 
+    {"host.together.h2d_gb_s", kLinkRate, "host.together", "copies from pinned memory while every GPU of the run does so"},
+    {"host.together.d2h_gb_s", kLinkRate, "host.together", "the same to pinned memory"},
     {"peer.read_gb_s", kLinkRate, "peer.copy", "copies from the worst peer, by copy engine"},
     {"peer.write_gb_s", kLinkRate, "peer.copy", "copies to the worst peer, by copy engine"},
     {"peer.duplex_gb_s", kLinkRate, "peer.copy", "both at once, summed"},

@@ -1,11 +1,13 @@
 #include "run/interrupt.hpp"
 
+#include <atomic>
+
 namespace warpgauge {
 namespace {
 
 constexpr std::array kSignals{SIGINT, SIGTERM, SIGHUP};
 
-volatile std::sig_atomic_t signalled = 0;
+std::atomic<int> signalled = 0;
 
 }  // namespace
 

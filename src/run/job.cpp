@@ -19,11 +19,10 @@ Fields Task::params() const { return peer ? Fields{{"peer", *peer}} : Fields{}; 
 std::string encode(const Job& job) {
   Json tasks = Json::array();
   for (const Task& task : job.tasks) {
-    tasks.push_back({{"probe", task.probe}});
+    tasks.push_back({{"probe", task.probe}, {"device", task.device}, {"others", task.others}});
     if (task.peer) tasks.back()["peer"] = *task.peer;
   }
-  return compact({{"device", job.device},
-                  {"effort", job.effort},
+  return compact({{"effort", job.effort},
                   {"max_memory", job.max_memory},
                   {"plan_only", job.plan_only},
                   {"tasks", tasks}});
@@ -32,9 +31,9 @@ std::string encode(const Job& job) {
 Job decode_job(const std::string& text) {
   const Json json = parse_json(text);
   try {
-    Job job{json.at("device"), json.at("effort"), json.at("max_memory"), json.at("plan_only")};
+    Job job{json.at("effort"), json.at("max_memory"), json.at("plan_only")};
     for (const Json& task : json.at("tasks")) {
-      job.tasks.push_back({task.at("probe")});
+      job.tasks.push_back({task.at("probe"), {}, task.at("device"), task.at("others")});
       if (task.contains("peer")) job.tasks.back().peer = task.at("peer").get<int>();
     }
     return job;

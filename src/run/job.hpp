@@ -23,13 +23,14 @@ std::string name_of(Effort effort);
 struct Task {
   std::string probe;
   std::optional<int> peer{};
+  int device = 0;
+  std::vector<int> others{};  // the GPUs whose links are to be kept busy meanwhile
 
   [[nodiscard]] std::string name() const;  // "latency.global" or "peer.copy@3"
   [[nodiscard]] Fields params() const;
 };
 
 struct Job {
-  int device = 0;
   Effort effort = Effort::normal;
   std::size_t max_memory = 0;  // 0 for no limit
   bool plan_only = false;      // report what would be skipped, and measure nothing

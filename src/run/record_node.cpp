@@ -7,6 +7,9 @@
 
 #include <algorithm>
 #include <fstream>
+#include <future>
+#include <map>
+#include <mutex>
 #include <random>
 
 #include "base/descriptor.hpp"
@@ -24,10 +27,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Json describe_host() {
+Json describe_host(const std::string& name) {
   utsname system{};
   uname(&system);
-  Json host{{"name", std::string(system.nodename)}, {"kernel", std::string(system.release)}};
+  Json host{{"name", name.empty() ? system.nodename : name},
+            {"kernel", std::string(system.release)}};
   std::ifstream cpus("/proc/cpuinfo");
   for (std::string line; std::getline(cpus, line) && !host.contains("cpu");) {
     if (line.starts_with("model name")) host["cpu"] = trim(line.substr(line.find(':') + 1));
@@ -40,7 +44,8 @@ Json describe_run(const Inventory& inventory, const RunRequest& request, const s
   Json run{{"id", fmt::format("{:08x}{:08x}", random(), random())},
            {"start", fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", start)},
            {"tool_version", WARPGAUGE_VERSION},
-           {"effort", name_of(request.probes.effort)}};
+           {"effort", name_of(request.probes.effort)},
+           {"visible_gpus", inventory.gpus.size()}};
   if (request.max_memory != 0) run["max_memory_bytes"] = request.max_memory;
   run.update(json_of(inventory.machine));
   for (const ProbeInfo& probe : all_probes())
@@ -95,6 +100,33 @@ Json describe_device(const Fields& gpu, const std::vector<Peer>& peers) {
   return device;
 }
 
+void run_schedules(const WorkerCommand& command, const RunRequest& request,
+                   const std::vector<Schedule>& schedules, const std::map<int, SamplesFile>& files,
+                   const RunProgress& progress) {
+  std::size_t total = 0;
+  for (const Schedule& schedule : schedules) total += schedule.tasks.size();
+  std::size_t begun = 0;
+  std::mutex showing;
+  const Listener listener{
+      [&](const Task& task) {
+        const std::scoped_lock lock(showing);
+        progress.on_task(task, std::min(++begun, total), total);
+      },
+      [&](const Task& task, const std::string& line) { files.at(task.device).append(line); },
+      [&](const Task& task, const Gap& gap) { files.at(task.device).append(to_line(gap)); }};
+  const auto run = [&](const std::vector<Task>& tasks) {
+    supervise(command, {request.probes.effort, request.max_memory, false, tasks}, listener);
+  };
+
+  const NodePlan plan = plan_node(schedules);
+  std::vector<std::future<void>> workers;
+  workers.reserve(plan.side_by_side.size());
+  for (const auto& tasks : plan.side_by_side)
+    workers.push_back(std::async(std::launch::async, run, tasks));
+  for (auto& worker : workers) worker.get();
+  run(plan.in_turn);
+}
+
 }  // namespace
 
 bool record_node(const WorkerCommand& command, const RunRequest& request,
@@ -103,46 +135,40 @@ bool record_node(const WorkerCommand& command, const RunRequest& request,
   std::ranges::for_each(request.devices, check_device_selector);
 
   const InterruptGuard guard;
-  Stopwatch watch;
+  const Stopwatch watch;
   const std::tm start = fmt::gmtime(std::time(nullptr));
   const Inventory inventory = take_inventory(command);
   const std::vector<int> devices = select_devices(inventory, request.devices);
-  const Json host = describe_host();
+  const Json host = describe_host(request.host);
   const Json run = describe_run(inventory, request, start);
   const fs::path folder = claim_run_folder(request.output, host["name"], start);
 
+  std::map<int, SamplesFile> files;
+  std::vector<Schedule> schedules;
   for (const int device : devices) {
     const auto peers = peers_of(inventory, devices, device);
-    const Schedule schedule = make_schedule(request.probes, peers, inventory.gpus.size());
-    const SamplesFile samples(folder / fmt::format("gpu{}", device));
-    const Json header{
-        {"kind", "header"},
-        {"schema", kSamplesSchema},
-        {"device", describe_device(inventory.gpus[static_cast<std::size_t>(device)], peers)},
-        {"host", host},
-        {"run", run}};
-    samples.append(compact(header) + '\n');
-
-    std::size_t number = 0;
-    const Listener listener{[&](const Task& task) {
-                              progress.on_task(device, task,
-                                               number = std::min(number + 1, schedule.tasks.size()),
-                                               schedule.tasks.size());
-                            },
-                            [&](const std::string& line) { samples.append(line); },
-                            [&](const Gap& gap) { samples.append(to_line(gap)); }};
-    std::ranges::for_each(schedule.left_out, listener.on_gap);
-    supervise(command, {device, request.probes.effort, request.max_memory, false, schedule.tasks},
-              listener);
-
-    const bool complete = !interrupted();
-    const double seconds = std::round(watch.seconds() * 1000) / 1000;
-    samples.append(to_line("end", {{"seconds", seconds}, {"complete", complete}}));
-    progress.on_recorded(samples.path());
-    if (!complete) return false;
-    watch = {};
+    const SamplesFile& samples =
+        files.emplace(device, folder / fmt::format("gpu{}", device)).first->second;
+    samples.append(
+        compact(
+            {{"kind", "header"},
+             {"schema", kSamplesSchema},
+             {"device", describe_device(inventory.gpus[static_cast<std::size_t>(device)], peers)},
+             {"host", host},
+             {"run", run}}) +
+        '\n');
+    schedules.push_back(make_schedule(request.probes, device, peers, inventory.gpus.size()));
+    for (const Gap& gap : schedules.back().left_out) samples.append(to_line(gap));
   }
-  return true;
+
+  run_schedules(command, request, schedules, files, progress);
+
+  const bool complete = !interrupted();
+  const double seconds = std::round(watch.seconds() * 1000) / 1000;
+  for (const auto& [device, samples] : files)
+    samples.append(to_line("end", {{"seconds", seconds}, {"complete", complete}}));
+  for (const auto& [device, samples] : files) progress.on_recorded(samples.path());
+  return complete;
 }
 
 }  // namespace warpgauge

@@ -1,4 +1,4 @@
-// Measures a node's GPUs, one after another, into one samples file each.
+// Measures a node's GPUs into one samples file each.
 #pragma once
 
 #include <filesystem>
@@ -16,10 +16,11 @@ struct RunRequest {
   ProbeChoice probes{};
   std::size_t max_memory = 0;
   std::filesystem::path output = "runs";
+  std::string host{};  // in place of the system's name
 };
 
 struct RunProgress {
-  std::function<void(int device, const Task& task, std::size_t number, std::size_t total)> on_task;
+  std::function<void(const Task& task, std::size_t number, std::size_t total)> on_task;
   std::function<void(const std::filesystem::path& samples)> on_recorded;
 };
 

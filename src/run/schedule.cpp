@@ -39,16 +39,11 @@ void check_globs(const std::string& flag, const std::vector<std::string>& globs)
   }
 }
 
-void add_peer_tasks(const std::string& probe, const std::vector<Peer>& peers,
-                    std::size_t visible_gpus, Schedule& schedule) {
+void add_peer_tasks(const std::string& probe, int device, const std::vector<Peer>& peers,
+                    Schedule& schedule) {
   using enum Gap::Cause;
-  if (visible_gpus < 2) {
-    schedule.left_out.push_back({probe, {}, not_applicable, "only one GPU is visible"});
-  } else if (peers.empty()) {
-    schedule.left_out.push_back({probe, {}, skipped, "--device names only one GPU"});
-  }
   for (const Peer& peer : peers) {
-    const Task task{probe, peer.index};
+    const Task task{probe, peer.index, device};
     if (peer.link == "none") {
       schedule.left_out.push_back({probe, task.params(), not_applicable,
                                    fmt::format("no peer access to GPU {}", peer.index)});
@@ -70,20 +65,41 @@ void check_probe_choice(const ProbeChoice& choice) {
     throw InputError("--skip leaves no probe to run");
 }
 
-Schedule make_schedule(const ProbeChoice& choice, const std::vector<Peer>& peers,
+Schedule make_schedule(const ProbeChoice& choice, int device, const std::vector<Peer>& peers,
                        std::size_t visible_gpus) {
   Schedule schedule;
   for (const ProbeInfo& probe : all_probes()) {
     const std::string name(probe.name);
     if (const auto flag = excluding_flag(choice, probe)) {
       schedule.left_out.push_back({name, {}, Gap::Cause::skipped, "left out by " + *flag});
+    } else if (!runs_per_peer(name) && name != kAllLinksProbe) {
+      schedule.tasks.push_back({name, {}, device});
+    } else if (visible_gpus < 2) {
+      schedule.left_out.push_back(
+          {name, {}, Gap::Cause::not_applicable, "only one GPU is visible"});
+    } else if (peers.empty()) {
+      schedule.left_out.push_back({name, {}, Gap::Cause::skipped, "--device names only one GPU"});
     } else if (runs_per_peer(name)) {
-      add_peer_tasks(name, peers, visible_gpus, schedule);
+      add_peer_tasks(name, device, peers, schedule);
     } else {
-      schedule.tasks.push_back({name});
+      Task& task = schedule.tasks.emplace_back(Task{name, {}, device});
+      for (const Peer& peer : peers) task.others.push_back(peer.index);
     }
   }
   return schedule;
+}
+
+NodePlan plan_node(const std::vector<Schedule>& schedules) {
+  if (schedules.size() == 1) return {{schedules.front().tasks}, {}};
+  NodePlan plan;
+  for (const Schedule& schedule : schedules) {
+    std::vector<Task>& own = plan.side_by_side.emplace_back();
+    for (const Task& task : schedule.tasks)
+      (needs_node_alone(task.probe) ? plan.in_turn : own).push_back(task);
+  }
+  std::ranges::stable_partition(plan.in_turn,
+                                [](const Task& task) { return task.probe != kAllLinksProbe; });
+  return plan;
 }
 
 }  // namespace warpgauge

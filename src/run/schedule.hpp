@@ -1,4 +1,4 @@
-// Turns the command line's choices into one GPU's tasks.
+// Turns the command line's choices into each GPU's tasks, and those into a node's plan.
 #pragma once
 
 #include <string>
@@ -24,7 +24,15 @@ struct Schedule {
   std::vector<Gap> left_out;
 };
 
-Schedule make_schedule(const ProbeChoice& choice, const std::vector<Peer>& peers,
+Schedule make_schedule(const ProbeChoice& choice, int device, const std::vector<Peer>& peers,
                        std::size_t visible_gpus);
+
+struct NodePlan {
+  std::vector<std::vector<Task>> side_by_side;  // first: a worker for each GPU, all at once
+  // Then one worker for all GPUs, since starting one and opening its peers takes seconds.
+  std::vector<Task> in_turn;
+};
+
+NodePlan plan_node(const std::vector<Schedule>& schedules);
 
 }  // namespace warpgauge

@@ -91,14 +91,14 @@ class Attempt {
         continue;
       }
       if (number_ > 1) message["attempt"] = number_;
-      listener_.on_record(compact(message) + '\n');
+      listener_.on_record(task, compact(message) + '\n');
     }
   }
 
   void add_gap(const Task& task, Gap gap) {
     if (gap.cause == Gap::Cause::disturbed) disturbed_.push_back(task);
     gap.attempt = number_;
-    listener_.on_gap(gap);
+    listener_.on_gap(task, gap);
   }
 
   [[nodiscard]] const std::vector<Task>& disturbed() const { return disturbed_; }
@@ -121,6 +121,7 @@ std::size_t run_worker(const WorkerCommand& command, const Job& job, Attempt& at
       worker.set_deadline(command.task_seconds);
       attempt.relay_task(worker, task);
       ++finished;
+      worker.set_deadline(command.startup_seconds);  // the next task may be on another GPU
     }
     worker.wait_for_exit();
     return finished;

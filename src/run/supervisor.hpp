@@ -19,8 +19,8 @@ struct WorkerCommand {
 
 struct Listener {
   std::function<void(const Task&)> on_begin;
-  std::function<void(const std::string& line)> on_record;  // with its line end
-  std::function<void(const Gap&)> on_gap;
+  std::function<void(const Task&, const std::string& line)> on_record;  // with its line end
+  std::function<void(const Task&, const Gap&)> on_gap;
 };
 
 // Throws MeasureError, with the cause and the remedy, where there is no GPU to measure.

@@ -57,6 +57,7 @@ constexpr auto kProbes = std::to_array<ProbeInfo>({
   {"host.registered", "copy/1", "us", false, "copies to and from cudaHostRegister memory"},
   {"host.pageable", "copy/1", "us", false, "copies to and from ordinary memory"},
   {"host.numa", "copy/1", "us", true, "copies to and from each NUMA node"},
+  {"host.together", "copy/1", "us", true, "copies to and from pinned memory while every GPU of the run does so"},
   {"peer.copy", "copy/1", "us", true, "copies to and from each other GPU, by engine and kernel"},
   {"peer.latency", "chase/1", "cycles", true, "a pointer chase in each other GPU's memory"},
   {"launch.cold", "launch/1", "us", false, "the first launch of a kernel"},

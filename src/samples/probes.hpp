@@ -29,4 +29,11 @@ const ProbeInfo* find_probe(std::string_view name);
 // Probes whose cases address another GPU run once for each peer.
 inline bool runs_per_peer(std::string_view probe) { return probe.starts_with("peer."); }
 
+inline constexpr std::string_view kAllLinksProbe = "host.together";
+
+// Whether it uses what GPUs share: the host's memory, its processors and the links.
+inline bool needs_node_alone(std::string_view probe) {
+  return probe.starts_with("host.") || probe.starts_with("launch.") || runs_per_peer(probe);
+}
+
 }  // namespace warpgauge

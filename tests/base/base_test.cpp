@@ -1,6 +1,7 @@
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/json.hpp"
+#include "base/json_skim.hpp"
 #include "base/statistics.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
@@ -36,6 +37,19 @@ TEST_CASE("numbers are stored to six digits, and never as NaN") {
 
 TEST_CASE("JSON that would exhaust the stack is refused") {
   CHECK_THROWS_WITH(parse_json(std::string(100000, '[')), has_text("nested"));
+}
+
+TEST_CASE("members are cut out of JSON whatever their strings hold, and damage is noticed") {
+  const auto without_b = [](std::string_view text) {
+    return without_members(text, [](std::string_view, std::string_view key) { return key == "b"; })
+        .value_or("damaged");
+  };
+  CHECK(without_b(R"( {"b":[{"]":"\\"}], "a": {"c":{"b":1}, "b":"\",:}"}, "d":{} } )") ==
+        R"({"a":{"c":{"b":1}},"d":{}})");
+  for (const char* text :
+       {"", "[1]", R"({"b":[1})", R"({"b":"})", R"({"a":1,})", R"({"a" 1})", R"({"b":1:2})"}) {
+    CHECK(without_b(text) == "damaged");
+  }
 }
 
 TEST_CASE("control characters are spelt out") {

@@ -18,7 +18,7 @@ TEST_CASE("field fault 1: with no GPU, run exits 3 and substitutes nothing") {
 TEST_CASE("each command has help with an example") {
   const Shell shell;
   for (const std::string name :
-       {"run", "fit", "fit-curve", "redact", "show", "get", "list", "doctor"}) {
+       {"run", "fit", "fit-curve", "redact", "show", "get", "list", "doctor", "check", "compare"}) {
     CHECK_THAT(shell.must("warpgauge " + name + " --help"), has_text("  warpgauge " + name));
     CHECK_THAT(shell.must("warpgauge --help"), has_text("  " + name + " "));
   }
@@ -43,6 +43,13 @@ TEST_CASE("wrong usage exits 2 with the cause") {
       {"fit h100-sxm -o no/such/folder.json", "cannot write"},
       {"fit h100-sxm >/dev/full", "No space"},
       {"fit-curve -", "empty"},
+      {"check absent.json", "No such file"},
+      {"check h100-sxm --json --line", "excludes"},
+      {"check h100-sxm --device 0", "takes no path"},
+      {"check h100-sxm --policy ''", "cannot read"},
+      {"compare h100-sxm", "NEW"},
+      {"compare h100-sxm h100-sxm --threshold -1", "threshold"},
+      {"compare h100-sxm h100-sxm --only dram", "matches no metric"},
       {"list everything", "everything"},
   }));
   CAPTURE(arguments);

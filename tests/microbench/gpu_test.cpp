@@ -28,6 +28,23 @@ TEST_CASE("GPU: the peer probes copy, verify and chase with one GPU at both ends
   CHECK(median(taken.back().samples) > 100);
 }
 
+TEST_CASE("GPU: a link is timed among others only while they are really busy") {
+  if (lacks_gpu()) return;
+  Gpu gpu(0, Effort::quick, 256 * kMiB);
+  std::vector<Series> taken;
+  std::vector<Gap> gaps;
+  // With itself for a neighbour, a GPU's copies queue up rather than overlap.
+  for (const auto& others : {std::vector<int>{}, {0}}) {
+    const Task task{"host.together", {}, 0, others};
+    run_plan(plan_task(gpu, task), task, gpu.effort,
+             {[&](const Series& series) { taken.push_back(series); },
+              [&](const Gap& gap) { gaps.push_back(gap); }});
+  }
+  CHECK(taken.size() == 2);
+  REQUIRE(gaps.size() == 2);
+  CHECK_THAT(gaps[0].reason, has_text("could not be kept busy"));
+}
+
 TEST_CASE("GPU: one wrong byte in device memory fails a verification") {
   if (lacks_gpu()) return;
   const Gpu gpu(0, Effort::quick, 16 * kMiB);
@@ -50,6 +67,7 @@ TEST_CASE("GPU: a whole run gives a profile in physical order") {
   CHECK(ascending({"register.latency_cycles", "shared.latency_cycles", "l2.near_latency_cycles",
                    "dram.latency_cycles"}));
   CHECK(ascending({"host.pinned.h2d_gb_s", "dram.read_gb_s", "l2.read_gb_s"}));
+  CHECK_FALSE(profile.run.contains("repeated_probes"));
   CHECK(ascending({"fp64.tflop_s", "fp32.tflop_s"}));
   CHECK(value_of(profile, "sm.warp_size") == profile.device["warp_size"].get<double>());
   CHECK(value_of(profile, "sm.count") == profile.device["sm_count"].get<double>());

@@ -78,6 +78,15 @@ TEST_CASE("field fault 8: the watch waits for a process that leaves, but not for
   CHECK(staying.looks > 1);
 }
 
+TEST_CASE("field fault 8: what the last task left running is waited for, and is no alarm") {
+  SharedGpu gpu;
+  Watch watch = gpu.watch(1);
+  watch.begin();
+  gpu.waiting_copies = 20;
+  watch.begin();
+  CHECK_NOTHROW(watch.look());
+}
+
 TEST_CASE("one short gap is harmless, and one whole time slice is not") {
   SharedGpu gpu;
   Watch watch = gpu.watch();

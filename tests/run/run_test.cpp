@@ -1,6 +1,13 @@
 // `warpgauge run` over scripted workers.
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/text.hpp"
+#include "run/schedule.hpp"
+#include "samples/probes.hpp"
 #include "support/scripted_run.hpp"
 #include "support/synthetic.hpp"
 
@@ -54,6 +61,67 @@ TEST_CASE("each GPU of a node stores its row of the peer matrix") {
     CHECK(value_of(profile, "peer.load_latency_cycles") == (gpu == 0 ? 1900 : 2000));
     CHECK(value_of(profile, "peer.nvlink_links") == 6);
   }
+}
+
+TEST_CASE("a node's GPUs run side by side, then their links in turn, then all host links at once") {
+  const ScriptedRun run(R"({"gpus":8,"log":true})", "--quick");
+  REQUIRE(run.result.code == 0);
+  std::set<std::string> workers;
+  std::set<std::string> active;  // GPUs
+  std::size_t most_active = 0;
+  std::vector<int> phases;
+  const std::string log = run.shell.must("cat log");
+  for (const std::string_view line : split(trim(log), '\n')) {
+    const auto words = split(line, ' ');  // event, worker, GPU, probe
+    workers.emplace(words[1]);
+    phases.push_back((needs_node_alone(words[3]) ? 1 : 0) + (words[3] == kAllLinksProbe ? 1 : 0));
+    if (words[0] == "end") {
+      active.erase(std::string(words[2]));
+      continue;
+    }
+    if (phases.back() > 0) REQUIRE(active.empty());
+    active.emplace(words[2]);
+    most_active = std::max(most_active, active.size());
+  }
+  CHECK(most_active == 8);
+  CHECK(workers.size() == 9);
+  CHECK(std::ranges::is_sorted(phases));
+  CHECK(value_of(run.profile(5), "host.together.h2d_gb_s") == near(11.0 / 8));
+}
+
+TEST_CASE("a quick run of 8 GPUs is planned to take under 45 s") {
+  // A probe's time is the recorded default run's, which is longer than a quick one's. The rest are
+  // allowances: starting a worker that opens 8 GPUs, turning to another GPU, and the peer probes.
+  constexpr double kStart = 4;
+  constexpr double kTurn = 0.35;
+  std::map<std::string, double> seconds{
+      {"peer.copy", 0.12}, {"peer.latency", 0.02}, {"host.together", 0.5}};
+  for (const Telemetry& after :
+       read_recording(WARPGAUGE_SOURCE "/results/h200-sxm/samples.jsonl").telemetry) {
+    seconds.emplace(after.probe, field<double>(after.readings, "probe_ms").value_or(0) / 1000);
+  }
+  const auto duration = [&](const std::vector<Task>& tasks) {
+    double total = kStart;
+    for (int device = -1; const Task& task : tasks) {
+      total +=
+          seconds.at(task.probe) + (std::exchange(device, task.device) == task.device ? 0 : kTurn);
+    }
+    return total;
+  };
+  std::vector<Schedule> schedules;
+  for (int device = 0; device < 8; ++device) {
+    std::vector<Peer> peers;
+    for (int other = 1; other < 8; ++other) peers.push_back({(device + other) % 8, "", "nvlink"});
+    schedules.push_back(make_schedule({Effort::quick}, device, peers, 8));
+  }
+  const NodePlan plan = plan_node(schedules);
+  CHECK(duration(plan.side_by_side.front()) + duration(plan.in_turn) < 45);
+}
+
+TEST_CASE("a flag names the run's folder and its host") {
+  const ScriptedRun run("{}", "--only latency.shared --host ../node7");
+  CHECK(run.shell.must("ls runs") == "_.._node7\n");
+  CHECK(run.profile().host["name"] == "../node7");
 }
 
 TEST_CASE("a peer that cannot be reached is no failure") {

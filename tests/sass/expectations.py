@@ -287,6 +287,7 @@ PROBES: dict[str, Kernels] = {
     "host.registered": NO_KERNEL,
     "host.pageable": NO_KERNEL,
     "host.numa": NO_KERNEL,
+    "host.together": NO_KERNEL,
     "peer.copy": COPY,
     "peer.latency": REMOTE_CHASE,
     "launch.cold": {f"never_run<{number}>": EMPTY for number in range(40)},

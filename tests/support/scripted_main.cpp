@@ -4,8 +4,12 @@
 //   hang, crash, fatal, corrupt, babble   the task at which the worker does so
 //   disturb, times                        a task that reads slow and is disturbed, and how often
 //   stall                                 "inventory" or "job": the worker that never gets started
+//   log                                   true: workers note their tasks in the file log, and the
+//                                         first waits until every GPU's has begun
+//   slow_runs                             DRAM reads at half its rate in this many runs
 //   deadline, startup                     seconds for each task, and for getting started
 // Where one hangs or stalls, workers leave their process id in worker.pid.
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -14,6 +18,8 @@
 #include <fstream>
 #include <iostream>
 
+#include "base/files.hpp"
+#include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "support/synthetic.hpp"
 
@@ -48,10 +54,27 @@ void send_inventory(const Json& script) {
 }
 
 // Each attempt has a new worker, so a file keeps the count.
-bool is_disturbed(const Task& task, const Json& script) {
-  if (member(script, "disturb") != task.name()) return false;
+bool is_among_first(unsigned times) {
   std::ofstream("attempts", std::ios::app) << 'x';
-  return std::filesystem::file_size("attempts") <= script.value("times", 1U);
+  return std::filesystem::file_size("attempts") <= times;
+}
+
+void log_task(const char* event, const Task& task) {
+  std::ofstream("log", std::ios::app)
+      << fmt::format("{} {} {} {}\n", event, getpid(), task.device, task.probe);
+}
+
+void wait_for_all_to_begin(std::size_t gpus) {
+  for (int tries = 0; tries < 1000 && split(read_text("log"), '\n').size() <= gpus; ++tries)
+    usleep(10'000);
+}
+
+std::vector<Series> measure(const Task& task, const Json& script) {
+  SyntheticGpu gpu = planted();
+  if (script.contains("slow_runs") && task.probe == "bandwidth.dram" &&
+      is_among_first(script["slow_runs"]))
+    gpu.dram_gb_s /= 2;
+  return gpu.measure(task, task.device);
 }
 
 void send_disturbed(const Task& task) {
@@ -63,12 +86,17 @@ void send_disturbed(const Task& task) {
 void run_job(const Job& job, const Json& script) {
   for (const Task& task : job.tasks) {
     send("begin", Fields{{"task", task.name()}});
-    if (is_disturbed(task, script)) {
+    if (script.contains("log")) {
+      log_task("begin", task);
+      wait_for_all_to_begin(script.value("gpus", 1U));
+      log_task("end", task);
+    }
+    if (member(script, "disturb") == task.name() && is_among_first(script.value("times", 1U))) {
       send_disturbed(task);
       continue;
     }
     if (!job.plan_only) {
-      for (const Series& series : planted().measure(task, job.device)) send(series);
+      for (const Series& series : measure(task, script)) send(series);
     }
     const auto here = [&](const char* fault) { return member(script, fault) == task.name(); };
     if (here("hang")) sleep(100);
@@ -77,7 +105,8 @@ void run_job(const Job& job, const Json& script) {
     if (here("fatal") || here("corrupt")) {
       return send("fatal", Fields{{"reason", "as scripted"}, {"corrupted", here("corrupt")}});
     }
-    send(Telemetry{task.probe, {{"power_w", 100 + job.device}, {"throttle_reasons", "power_cap"}}});
+    send(
+        Telemetry{task.probe, {{"power_w", 100 + task.device}, {"throttle_reasons", "power_cap"}}});
     send("finish", Fields{});
   }
 }

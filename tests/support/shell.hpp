@@ -3,6 +3,8 @@
 #include <filesystem>
 #include <string>
 
+#include "base/files.hpp"
+
 namespace warpgauge {
 
 struct ShellResult {
@@ -14,20 +16,15 @@ struct ShellResult {
 // A temporary folder in which to run commands, with the built programs on the path.
 class Shell {
  public:
-  Shell();
-  Shell(const Shell&) = delete;
-  Shell& operator=(const Shell&) = delete;
-  ~Shell();
-
   ShellResult operator()(const std::string& command) const;
 
   // Throws unless it succeeds. Returns its output.
   std::string must(const std::string& command) const;  // NOLINT(modernize-use-nodiscard)
 
-  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+  [[nodiscard]] const std::filesystem::path& folder() const { return scratch_.path(); }
 
  private:
-  std::filesystem::path folder_;
+  ScratchFolder scratch_;
 };
 
 }  // namespace warpgauge

@@ -69,6 +69,14 @@ void measure_links(Bench& bench, int index) {
   }
   if (probe == "host.pageable") copies(bench, "h2d", "d2h", bench.gpu.link_gb_s / 3);
   if (probe == "host.numa") numa(bench);
+  if (probe == "host.together") {
+    for (const char* direction : {"h2d", "d2h"}) {
+      bench.single(
+          {{"direction", direction}, {"bytes", kLargestCopy}},
+          copy_us(bench, kLargestCopy,
+                  bench.gpu.link_gb_s / static_cast<double>(1 + bench.task.others.size())));
+    }
+  }
   if (probe == "host.mapped") bench.single({}, 3000);
   if (probe == "host.link") {
     bench.series.push_back({probe, {{"quantity", "generation"}}, "count", {1, 3, 3, 3, 3, 3}});

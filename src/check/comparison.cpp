@@ -1,0 +1,193 @@
+#include "check/comparison.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "base/text.hpp"
+#include "profile/catalogue.hpp"
+#include "profile/table.hpp"
+
+namespace warpgauge {
+namespace {
+
+std::string_view name_of(Change::Kind kind) {
+  constexpr auto kNames =
+      std::to_array<std::string_view>({"regressed", "lost", "improved", "changed", "incomparable"});
+  return kNames.at(static_cast<std::size_t>(kind));
+}
+
+// Infinite from zero.
+double moved_share(double before, double after) {
+  return before == after ? 0 : (after - before) / std::abs(before);
+}
+
+// Empty where the two figures can be held against each other.
+std::string why_incomparable(const Metric& before, const Metric& after) {
+  if (before.unit != after.unit) return fmt::format("units {} and {}", before.unit, after.unit);
+  if (before.method != after.method)
+    return fmt::format("methods {} and {}", before.method, after.method);
+  return before.status == after.status ? "" : "one is only a lower bound";
+}
+
+// Nothing where it stayed within the noise.
+std::optional<Change> change_between(const Metric& before, const Metric& after,
+                                     const MetricInfo& info, double threshold) {
+  const double allowed = std::max(threshold, info.noise);
+  const double moved = moved_share(before.value.value_or(0), after.value.value_or(0));
+  if (std::abs(moved) <= allowed) return std::nullopt;
+  const bool improved = (moved > 0) == (info.quantity.better == "higher");
+  // That a lower bound fell shows nothing, since the figure itself may have stayed.
+  const bool directed = info.quantity.better != "same" && after.status == Status::ok;
+  const Change::Kind direction = improved ? Change::Kind::improved : Change::Kind::regressed;
+  return Change{directed ? direction : Change::Kind::changed, &before, &after, allowed};
+}
+
+std::vector<Circumstance> circumstances_of(const Profile& before, const Profile& after) {
+  std::vector<Circumstance> found;
+  const auto add = [&](const char* name, const Json& old_value, const Json& new_value,
+                       double least) {
+    const bool close = old_value.is_number() && new_value.is_number() &&
+                       std::abs(old_value.get<double>() - new_value.get<double>()) < least;
+    if (old_value != new_value && !close)
+      found.push_back({name, text_of(old_value, "unknown"), text_of(new_value, "unknown")});
+  };
+  for (const auto& [name, key] : {std::pair{"GPU", "name"},
+                                  {"UUID", "uuid"},
+                                  {"VBIOS", "vbios"},
+                                  {"ECC", "ecc"},
+                                  {"share", "share"},
+                                  {"power limit, W", "power_limit_w"}}) {
+    add(name, member(before.device, key), member(after.device, key), 0);
+  }
+  for (const auto& [name, key] : {std::pair{"host", "name"}, {"kernel", "kernel"}}) {
+    add(name, member(before.host, key), member(after.host, key), 0);
+  }
+  for (const auto& [name, key] : {std::pair{"driver", "driver_version"},
+                                  {"toolkit", "toolkit_version"},
+                                  {"warpgauge", "tool_version"},
+                                  {"effort", "effort"},
+                                  {"memory limit, bytes", "max_memory_bytes"},
+                                  {"throttle reasons", "throttle_reasons"}}) {
+    add(name, member(before.run, key), member(after.run, key), 0);
+  }
+  for (const auto& [name, key, least] : {std::tuple{"highest SM clock, MHz", "sm_mhz", 20.0},
+                                         {"highest memory clock, MHz", "memory_mhz", 20.0},
+                                         {"highest temperature, C", "temperature_c", 3.0}}) {
+    add(name, member(member(before.run, key), "max"), member(member(after.run, key), "max"), least);
+  }
+  return found;
+}
+
+std::string cells_of(const Change& change) {
+  const Metric& before = *change.before;
+  const Metric& after = *change.after;
+  if (!before.value || !after.value || change.kind == Change::Kind::incomparable)
+    return change.reason;
+  std::string cells = fmt::format(
+      "{} -> {}, {:+.1f}% (allowed {:.1f}%)", format_quantity(*before.value, before.unit),
+      format_quantity(*after.value, after.unit), 100 * moved_share(*before.value, *after.value),
+      100 * change.allowed);
+  if (before.sm_mhz && after.sm_mhz &&
+      std::abs(moved_share(*before.sm_mhz, *after.sm_mhz)) > 0.01) {
+    cells += fmt::format(", at {:.0f} -> {:.0f} MHz", *before.sm_mhz, *after.sm_mhz);
+  }
+  return cells;
+}
+
+std::string_view outcome_of(const Comparison& comparison) {
+  if (comparison.exit_code() == ExitCode::ok) return "pass";
+  return comparison.exit_code() == ExitCode::hardware_failed ? "regressed" : "inconclusive";
+}
+
+}  // namespace
+
+ExitCode Comparison::exit_code() const {
+  const auto any = [&](Change::Kind kind) {
+    return std::ranges::count(changes, kind, &Change::kind) > 0;
+  };
+  if (any(Change::Kind::regressed)) return ExitCode::hardware_failed;
+  return compared == 0 || any(Change::Kind::lost) ? ExitCode::inconclusive : ExitCode::ok;
+}
+
+Comparison compare_profiles(const Profile& before, const Profile& after, double threshold,
+                            const std::vector<std::string>& only) {
+  Comparison comparison{{}, circumstances_of(before, after)};
+  for (const MetricInfo& info : catalogue()) {
+    const Metric* old_metric = before.find(info.key);
+    const Metric* new_metric = after.find(info.key);
+    const auto matches = [&](const std::string& glob) { return matches_glob(glob, info.key); };
+    if (old_metric == nullptr || new_metric == nullptr || !old_metric->value ||
+        !(only.empty() || std::ranges::any_of(only, matches)))
+      continue;
+
+    if (!new_metric->value) {
+      if (!is_trouble(new_metric->status)) continue;
+      comparison.changes.push_back(
+          {Change::Kind::lost, old_metric, new_metric, 0,
+           fmt::format("{}: {}", name_of(new_metric->status), new_metric->reason)});
+    } else if (std::string why = why_incomparable(*old_metric, *new_metric); !why.empty()) {
+      comparison.changes.push_back(
+          {Change::Kind::incomparable, old_metric, new_metric, 0, std::move(why)});
+    } else {
+      // The driver's own figures are no evidence that anything was measured.
+      comparison.compared += info.probe.empty() ? 0 : 1;
+      if (auto change = change_between(*old_metric, *new_metric, info, threshold))
+        comparison.changes.push_back(std::move(*change));
+    }
+  }
+  std::ranges::stable_sort(comparison.changes, {}, &Change::kind);
+  return comparison;
+}
+
+std::string comparison_table(const Comparison& comparison) {
+  std::string table;
+  for (const Change& change : comparison.changes) {
+    table += printable(fmt::format("{:<12} {:<40} {}", name_of(change.kind), change.after->key,
+                                   cells_of(change))) +
+             '\n';
+  }
+  if (!comparison.circumstances.empty())
+    table += table.empty() ? "What else differs:\n" : "\nWhat else differs:\n";
+  for (const auto& [name, before, after] : comparison.circumstances) {
+    table += printable(fmt::format("  {}: {} -> {}", name, before, after)) + '\n';
+  }
+  const auto count = [&](Change::Kind kind) {
+    return std::ranges::count(comparison.changes, kind, &Change::kind);
+  };
+  return table + fmt::format("{}{}: {} figures compared, {} regressed, {} improved, {} lost\n",
+                             table.empty() ? "" : "\n", outcome_of(comparison), comparison.compared,
+                             count(Change::Kind::regressed), count(Change::Kind::improved),
+                             count(Change::Kind::lost));
+}
+
+Json json_of(const Comparison& comparison) {
+  Json json{{"schema", 1},
+            {"verdict", outcome_of(comparison)},
+            {"compared", comparison.compared},
+            {"changes", Json::array()},
+            {"circumstances", Json::array()}};
+  const auto number = [](std::optional<double> value) { return value ? rounded(*value) : Json(); };
+  for (const Change& change : comparison.changes) {
+    Json& row = json["changes"].emplace_back(Json{{"key", change.after->key},
+                                                  {"kind", name_of(change.kind)},
+                                                  {"unit", change.after->unit},
+                                                  {"old", number(change.before->value)},
+                                                  {"new", number(change.after->value)},
+                                                  {"old_sm_mhz", number(change.before->sm_mhz)},
+                                                  {"new_sm_mhz", number(change.after->sm_mhz)}});
+    if (change.reason.empty()) {
+      row["allowed"] = rounded(change.allowed);
+    } else {
+      row["reason"] = change.reason;
+    }
+  }
+  for (const auto& [name, before, after] : comparison.circumstances) {
+    json["circumstances"].push_back({{"name", name}, {"old", before}, {"new", after}});
+  }
+  return json;
+}
+
+}  // namespace warpgauge

@@ -1,0 +1,152 @@
+#include "check/examination.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "profile/catalogue.hpp"
+#include "profile/table.hpp"
+
+namespace warpgauge {
+namespace {
+
+// Shares below the healthy figure.
+constexpr double kWarnBelow = 0.05;
+constexpr double kFailBelow = 0.10;
+constexpr double kEstimateWidening = 2;
+
+std::optional<double> positive(const Json& value) {
+  return value.is_number() && value > 0 ? std::optional(value.get<double>()) : std::nullopt;
+}
+
+}  // namespace
+
+Examination::Examination(const Profile& examined, const SpecTable& specs, const Policy& site)
+    : profile(examined),
+      policy(site),
+      is_share(!share_name(profile.device).empty()),
+      spec(is_share ? nullptr : specs.find(text_of(member(profile.device, "name")))),
+      architecture(specs.per_cycle_of(text_of(member(profile.device, "compute_capability")))) {}
+
+std::optional<double> Examination::datasheet(const std::string& fact) const {
+  return spec != nullptr ? spec->fact(fact) : std::nullopt;
+}
+
+std::optional<double> Examination::driver(const std::string& key) const {
+  return positive(member(profile.device, key));
+}
+
+std::optional<double> Examination::highest(const std::string& reading) const {
+  return positive(member(member(profile.run, reading), "max"));
+}
+
+std::optional<double> Examination::value(const std::string& key) const {
+  const Metric* metric = profile.find(key);
+  return metric != nullptr ? metric->value : std::nullopt;
+}
+
+bool Examination::throttled_by(const std::string& reason) const {
+  const Json& reasons = member(profile.run, "throttle_reasons");
+  return std::find(reasons.begin(), reasons.end(), reason) != reasons.end();
+}
+
+bool Examination::fell_short(const std::string& key) const {
+  const auto found = std::ranges::find(rulings, key, &Ruling::key);
+  return found != rulings.end() && found->measured && found->verdict > Verdict::pass &&
+         found->cause < Cause::impossible;
+}
+
+void rule_on_absence(Ruling& ruling, const Metric* metric) {
+  if (metric != nullptr && metric->status == Status::invalid &&
+      metric->reason.ends_with(kReadZero)) {
+    return ruling.conclude(Verdict::fail, Cause::zero, metric->reason);
+  }
+  const bool wrong_unit = metric != nullptr && metric->value;
+  const bool trouble = wrong_unit || (metric != nullptr && is_trouble(metric->status));
+  const Verdict if_optional = trouble ? Verdict::warn : Verdict::unjudged;
+  ruling.conclude(ruling.required ? Verdict::inconclusive : if_optional, Cause::no_figure,
+                  "the profile lacks it");
+  if (wrong_unit) {
+    ruling.detail = fmt::format("it is in '{:.20}', not {}", metric->unit, ruling.unit);
+  } else if (metric != nullptr) {
+    ruling.detail = fmt::format("{}: {}", name_of(metric->status), metric->reason);
+    if (metric->status == Status::invalid) ruling.cause = Cause::impossible;
+  }
+}
+
+void Examination::judge(Ruling& ruling, const Expected& expected, Cause cause) const {
+  const auto amount = [&](double number) { return format_quantity(number, ruling.unit); };
+  const double measured = ruling.measured.value_or(0);
+  if (measured <= 0)
+    return ruling.conclude(Verdict::fail, Cause::zero, "it reads " + amount(measured));
+  if (expected.physical_limit && measured > *expected.physical_limit) {
+    return ruling.conclude(expected.required ? Verdict::inconclusive : Verdict::warn,
+                           Cause::impossible,
+                           fmt::format("{} is above the physical limit of {}", amount(measured),
+                                       amount(*expected.physical_limit)));
+  }
+  if (!ruling.ceiling || !ruling.healthy_share) return;
+
+  const double healthy = *ruling.ceiling * *ruling.healthy_share;
+  const double shortfall = 1 - (measured / healthy);
+  const double widening = ruling.estimate ? kEstimateWidening : 1;
+  ruling.verdict = Verdict::pass;
+  if (shortfall < widening * kWarnBelow) return;
+  ruling.conclude(
+      shortfall < widening * kFailBelow ? Verdict::warn : Verdict::fail, cause,
+      fmt::format("{} is {:.0f}% below the {}healthy {}", amount(measured), 100 * shortfall,
+                  ruling.estimate ? "estimated " : "", amount(healthy)));
+}
+
+Ruling& Examination::hold_fact(const Expected& expected, const std::string& unit,
+                               std::optional<double> fact, Cause cause) {
+  Ruling& ruling = rulings.emplace_back(Ruling{.key = expected.key,
+                                               .unit = unit,
+                                               .datasheet = expected.datasheet,
+                                               .required = expected.required,
+                                               .measured = fact});
+  if (!is_share && expected.ceiling) {
+    const auto recorded = spec != nullptr ? number_in(spec->healthy, expected.key) : std::nullopt;
+    ruling.ceiling = expected.ceiling;
+    ruling.healthy_share = recorded ? recorded : expected.estimate;
+    ruling.estimate = !recorded && expected.estimate;
+  }
+  if (fact) judge(ruling, expected, cause);
+  return ruling;
+}
+
+Ruling& Examination::hold(const Expected& expected, Cause cause) {
+  const std::string unit(find_metric(expected.key)->quantity.unit);
+  const Metric* metric = profile.find(expected.key);
+  const bool usable = metric != nullptr && metric->value && metric->unit == unit;
+  Ruling& ruling = hold_fact(expected, unit, usable ? metric->value : std::nullopt, cause);
+  if (!usable) {
+    rule_on_absence(ruling, metric);
+  } else if (metric->status == Status::ok) {
+    ruling.method = metric->method;
+  } else if (is_short(ruling, cause)) {
+    const bool needed = expected.required && !policy.bounds(expected.key);
+    ruling.conclude(needed ? Verdict::inconclusive : Verdict::unjudged, Cause::lower_bound,
+                    metric->reason);
+  }
+  return ruling;
+}
+
+Ruling& Examination::hold_count(const std::string& key, std::optional<double> expected,
+                                std::optional<double> count, Cause cause) {
+  Ruling& ruling = rulings.emplace_back(
+      Ruling{.key = key, .unit = "count", .ceiling = expected, .measured = count});
+  if (!expected || !count) return ruling;
+  ruling.healthy_share = 1;
+  ruling.verdict = Verdict::pass;
+  if (*count < *expected)
+    ruling.conclude(Verdict::fail, cause,
+                    fmt::format("{} where {} are expected", *count, *expected));
+  return ruling;
+}
+
+void Examination::remark(const std::string& key, Verdict verdict, Cause cause, std::string detail) {
+  rulings.emplace_back(Ruling{key}).conclude(verdict, cause, std::move(detail));
+}
+
+}  // namespace warpgauge

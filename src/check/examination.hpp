@@ -1,0 +1,76 @@
+// One GPU under examination: what the rules may know of it, and how they hold a figure.
+#pragma once
+
+#include <deque>
+
+#include "check/policy.hpp"
+#include "check/specs.hpp"
+#include "check/verdict.hpp"
+#include "profile/profile.hpp"
+
+namespace warpgauge {
+
+struct Expected {
+  std::string key;
+  std::optional<double> datasheet{};
+  std::optional<double> ceiling{};
+  // The healthy share for a variant that was never recorded. With none, only recorded ones are
+  // judged.
+  std::optional<double> estimate{};
+  std::optional<double> physical_limit{};
+  bool required = false;
+};
+
+class Examination {
+ public:
+  Examination(const Profile& examined, const SpecTable& specs, const Policy& site);
+
+  const Profile& profile;
+  const Policy& policy;
+  const bool is_share;  // then it has no ceilings
+  const Spec* const spec;
+  const NumbersByName architecture;  // the most that its SMs could do a cycle
+  std::deque<Ruling> rulings;
+
+  [[nodiscard]] std::optional<double> datasheet(const std::string& fact) const;
+  // A positive number from the driver.
+  [[nodiscard]] std::optional<double> driver(const std::string& key) const;
+  // The highest that the run saw of a reading such as "temperature_c".
+  [[nodiscard]] std::optional<double> highest(const std::string& reading) const;
+  [[nodiscard]] std::optional<double> value(const std::string& key) const;
+  [[nodiscard]] bool throttled_by(const std::string& reason) const;
+  // Whether an earlier rule found that figure short.
+  [[nodiscard]] bool fell_short(const std::string& key) const;
+
+  // Judges a metric. A shortfall gets `cause`, which the caller may refine.
+  Ruling& hold(const Expected& expected, Cause cause);
+  // The same for a figure that the driver gives.
+  Ruling& hold_fact(const Expected& expected, const std::string& unit, std::optional<double> fact,
+                    Cause cause);
+  // A count must be the expected one, or more.
+  Ruling& hold_count(const std::string& key, std::optional<double> expected,
+                     std::optional<double> count, Cause cause);
+  // A ruling with no figure.
+  void remark(const std::string& key, Verdict verdict, Cause cause, std::string detail);
+
+ private:
+  void judge(Ruling& ruling, const Expected& expected, Cause cause) const;
+};
+
+// Whether a ruling is a shortfall with that cause, and not a figure that is missing, zero or
+// impossible.
+inline bool is_short(const Ruling& ruling, Cause cause) {
+  return ruling.verdict > Verdict::pass && ruling.cause == cause;
+}
+
+// Says why a metric has no figure to judge. `metric` may be null.
+void rule_on_absence(Ruling& ruling, const Metric* metric);
+
+// In the order they run: a later one may use what an earlier one found.
+void examine_sms(Examination& gpu);
+void examine_compute(Examination& gpu);
+void examine_memory(Examination& gpu);
+void examine_host_link(Examination& gpu);
+void examine_peers(Examination& gpu);
+
+}  // namespace warpgauge

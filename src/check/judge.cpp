@@ -1,0 +1,104 @@
+#include "check/judge.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/text.hpp"
+#include "check/examination.hpp"
+#include "profile/catalogue.hpp"
+#include "profile/table.hpp"
+
+namespace warpgauge {
+namespace {
+
+// A site's bound has no warning band: the site has chosen its margin.
+void examine_bound(Examination& gpu, const std::string& key, double bound, bool is_floor) {
+  Ruling& ruling = gpu.rulings.emplace_back(
+      Ruling{.key = key, .unit = std::string(find_metric(key)->quantity.unit), .required = true});
+  const Metric* metric = gpu.profile.find(key);
+  if (metric == nullptr || !metric->value || metric->unit != ruling.unit)
+    return rule_on_absence(ruling, metric);
+
+  const double measured = *metric->value;
+  const bool within = is_floor ? measured >= bound : measured <= bound;
+  const std::string limit = fmt::format("the policy's {} of {}", is_floor ? "floor" : "ceiling",
+                                        format_quantity(bound, ruling.unit));
+  ruling.measured = measured;
+  ruling.conclude(Verdict::pass, Cause::none, "within " + limit);
+  // The true figure may be higher: that can mend a miss of a floor, or pass a ceiling.
+  if (metric->status == Status::lower_bound && within != is_floor) {
+    ruling.conclude(Verdict::inconclusive, Cause::lower_bound, "it does not settle " + limit);
+  } else if (!within) {
+    ruling.conclude(Verdict::fail, Cause::policy,
+                    fmt::format("{} is {} {}", format_quantity(measured, ruling.unit),
+                                is_floor ? "below" : "above", limit));
+    const auto judged = std::ranges::find(gpu.rulings, key, &Ruling::key);
+    if (is_floor && judged->ceiling && bound > *judged->ceiling) {
+      ruling.detail += ", which no such GPU reaches: figures are dense, and one way";
+    }
+  }
+}
+
+void examine_run(Examination& gpu) {
+  for (const Json& reason : member(gpu.profile.run, "wrong_results")) {
+    gpu.remark("run.wrong_results", Verdict::fail, Cause::wrong_result, text_of(reason));
+  }
+  if (member(gpu.profile.run, "complete") == false) {
+    gpu.remark("run.complete", Verdict::warn, Cause::no_figure, "the run did not reach its end");
+  }
+  if (gpu.is_share) {
+    gpu.remark("device.share",
+               gpu.policy.floors.empty() ? Verdict::inconclusive : Verdict::unjudged, Cause::share,
+               share_name(gpu.profile.device) + " is not held against the whole GPU");
+  } else if (gpu.spec == nullptr) {
+    gpu.remark("device.name", Verdict::warn, Cause::no_datasheet,
+               "this GPU has no datasheet here, and is held against its driver's limits");
+  }
+}
+
+}  // namespace
+
+Subject judge_gpu(const Profile& profile, const Standards& standards) {
+  Examination gpu(profile, standards.specs, standards.policy);
+  for (const auto rule : {examine_run, examine_sms, examine_memory, examine_compute,
+                          examine_host_link, examine_peers})
+    rule(gpu);
+  for (const auto& [key, floor] : standards.policy.floors) examine_bound(gpu, key, floor, true);
+  for (const auto& [key, ceiling] : standards.policy.ceilings)
+    examine_bound(gpu, key, ceiling, false);
+
+  const Json& visible = member(profile.run, "visible_gpus");
+  const std::string share = text_of(member(profile.device, "share"), "mig");
+  return {
+      .host = text_of(member(profile.host, "name"), "?"),
+      .index = static_cast<int>(std::min(gpu.driver("index").value_or(0), 1e6)),
+      .uuid = text_of(member(profile.device, "uuid")),
+      .name = text_of(member(profile.device, "name"), "?"),
+      .variant = gpu.spec != nullptr ? gpu.spec->name : "",
+      .start = text_of(member(profile.run, "start")),
+      .visible_gpus = visible.is_number() ? std::optional(visible.get<double>()) : std::nullopt,
+      .comparable = share == "mig",  // a slice's name gives its size; other shares' names do not
+      .rulings = {std::make_move_iterator(gpu.rulings.begin()),
+                  std::make_move_iterator(gpu.rulings.end())}};
+}
+
+bool is_judged(std::string_view key, const Policy& policy) {
+  static const auto keys = [] {
+    std::set<std::string, std::less<>> found;
+    for (const MetricInfo& info : catalogue()) {
+      for (const char* pattern :
+           {"sm.count", "sm.clock_mhz", "sm.slowest_*", "l2.capacity_bytes", "dram.*_gb_s",
+            "host.pcie_*", "host.pinned.?2?_gb_s", "host.numa.*", "host.together.*", "peer.*_gb_s",
+            "peer.nvlink_links", "*.tflop_s", "*.top_s", "*.flop_per_cycle",
+            "tensor.*.op_per_cycle", "*.sustained_tflop_s"}) {
+        if (matches_glob(pattern, info.key)) found.insert(info.key);
+      }
+    }
+    return found;
+  }();
+  return keys.contains(key) || policy.bounds(std::string(key));
+}
+
+}  // namespace warpgauge

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "check/policy.hpp"
+#include "check/specs.hpp"
+#include "check/verdict.hpp"
+#include "profile/profile.hpp"
+
+namespace warpgauge {
+
+struct Standards {
+  SpecTable specs{};
+  Policy policy{};
+};
+
+// One GPU against its datasheet, or its driver's limits, and the policy.
+Subject judge_gpu(const Profile& profile, const Standards& standards);
+
+// Whether judging may look at that metric.
+bool is_judged(std::string_view key, const Policy& policy);
+
+}  // namespace warpgauge

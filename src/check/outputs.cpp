@@ -1,0 +1,215 @@
+#include "check/outputs.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <map>
+
+#include "base/json.hpp"
+#include "base/text.hpp"
+#include "profile/table.hpp"
+
+namespace warpgauge {
+namespace {
+
+std::string shouted(Verdict verdict) {
+  std::string name(name_of(verdict));
+  for (char& letter : name)
+    letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+  return name;
+}
+
+// "8 GPUs: 7 pass, 1 fail"
+std::string tally(const std::vector<Subject>& subjects) {
+  std::map<Verdict, std::size_t> gpus;
+  std::map<Subject::Kind, std::size_t> kinds;
+  for (const Subject& subject : subjects) {
+    ++kinds[subject.kind];
+    if (subject.kind == Subject::Kind::gpu) ++gpus[subject.verdict()];
+  }
+  const auto counted = [&](Subject::Kind kind, const char* noun) {
+    return fmt::format("{} {}{}", kinds[kind], noun, kinds[kind] == 1 ? "" : "s");
+  };
+  std::vector<std::string> parts;
+  parts.reserve(gpus.size());
+  for (const auto& [verdict, count] : gpus)
+    parts.push_back(fmt::format("{} {}", count, name_of(verdict)));
+  std::string text =
+      counted(Subject::Kind::gpu, "GPU") + (parts.empty() ? "" : ": " + joined(parts, ", "));
+  if (kinds[Subject::Kind::host] > 0)
+    text += "; " + counted(Subject::Kind::host, "host") + " with GPUs or results missing";
+  if (kinds[Subject::Kind::file] > 0)
+    text += "; " + counted(Subject::Kind::file, "unreadable file");
+  return text;
+}
+
+std::string figures_table(const Subject& gpu) {
+  constexpr const char* kRow = "  {:<30} {:>14} {:>16} {:>8} {:>16}  {}\n";
+  std::string table =
+      fmt::format(kRow, "figure", "datasheet", "ceiling", "healthy", "measured", "verdict");
+  for (const Ruling& ruling : gpu.rulings) {
+    if (ruling.unit.empty()) continue;
+    const auto amount = [&](std::optional<double> number) {
+      return number ? format_quantity(*number, ruling.unit) : "-";
+    };
+    const std::string share =
+        ruling.healthy_share
+            ? fmt::format("{}{:.0f}%", ruling.estimate ? "~" : "", 100 * *ruling.healthy_share)
+            : "-";
+    const std::string aside = ruling.verdict <= Verdict::pass && !ruling.detail.empty()
+                                  ? ": " + printable(ruling.detail)
+                                  : "";
+    table += fmt::format(kRow, ruling.key, amount(ruling.datasheet), amount(ruling.ceiling), share,
+                         amount(ruling.measured),
+                         (ruling.verdict > Verdict::pass ? shouted(ruling.verdict)
+                                                         : std::string(name_of(ruling.verdict))) +
+                             aside);
+  }
+  if (std::ranges::any_of(gpu.rulings, &Ruling::estimate)) {
+    table +=
+        "  ~ an estimate, not from a recording of this variant: it warns at 10% below and fails at "
+        "20%\n";
+  }
+  return table;
+}
+
+std::string findings_by_cause(const Subject& subject) {
+  std::map<Cause, std::string> lines;
+  for (const Ruling& ruling : subject.rulings) {
+    if (ruling.verdict <= Verdict::pass) continue;
+    lines[ruling.cause] += fmt::format("    {} {}: {}\n", shouted(ruling.verdict), ruling.key,
+                                       printable(ruling.detail));
+  }
+  std::string text;
+  for (const auto& [cause, found] : lines) {
+    text += fmt::format("  Cause: {}\n{}    Try: {}\n", text_of(cause).name, found,
+                        text_of(cause).advice);
+  }
+  return text;
+}
+
+Json json_of(const Ruling& ruling) {
+  const auto number = [](std::optional<double> value) { return value ? rounded(*value) : Json(); };
+  Json json{{"key", ruling.key},
+            {"verdict", name_of(ruling.verdict)},
+            {"required", ruling.required},
+            {"unit", ruling.unit},
+            {"datasheet", number(ruling.datasheet)},
+            {"ceiling", number(ruling.ceiling)},
+            {"healthy_share", number(ruling.healthy_share)},
+            {"estimate", ruling.estimate},
+            {"measured", number(ruling.measured)}};
+  if (!ruling.detail.empty()) json["detail"] = ruling.detail;
+  if (ruling.verdict > Verdict::pass) {
+    json["cause"] = text_of(ruling.cause).id;
+    json["advice"] = text_of(ruling.cause).advice;
+  }
+  return json;
+}
+
+Json json_of(const Subject& subject) {
+  Json json{{"verdict", name_of(subject.verdict())}};
+  if (subject.kind != Subject::Kind::file) json["host"] = subject.host;
+  if (!subject.file.empty()) json["file"] = subject.file;
+  if (subject.kind == Subject::Kind::gpu) {
+    json.update({{"index", subject.index},
+                 {"uuid", subject.uuid},
+                 {"name", subject.name},
+                 {"variant", subject.variant.empty() ? Json() : Json(subject.variant)},
+                 {"start", subject.start}});
+  }
+  for (const Ruling& ruling : subject.rulings) json["checks"].push_back(json_of(ruling));
+  return json;
+}
+
+std::string junit_case(const Subject& subject, const Ruling& ruling) {
+  const std::string cause =
+      ruling.verdict > Verdict::pass ? std::string(text_of(ruling.cause).name) + ": " : "";
+  const std::string message = markup_text(cause + ruling.detail);
+  const std::string advice = markup_text(text_of(ruling.cause).advice);
+  std::string body;
+  if (ruling.verdict == Verdict::fail)
+    body = fmt::format(R"(<failure message="{}">{}</failure>)", message, advice);
+  if (ruling.verdict == Verdict::inconclusive)
+    body = fmt::format(R"(<error message="{}">{}</error>)", message, advice);
+  if (ruling.verdict == Verdict::unjudged)
+    body = fmt::format(R"(<skipped message="{}"/>)", message);
+  if (ruling.verdict == Verdict::warn)
+    body = fmt::format("<system-out>warning: {}</system-out>", message);
+  return fmt::format("    <testcase classname=\"{}\" name=\"{}\">{}</testcase>\n",
+                     markup_text(subject.label()), ruling.key, body);
+}
+
+}  // namespace
+
+void print_verdict_table(const std::vector<Subject>& subjects, bool detailed, const Print& print) {
+  for (const Subject& subject : subjects) {
+    const bool is_gpu = subject.kind == Subject::Kind::gpu;
+    if (!detailed && subject.verdict() == Verdict::pass) continue;
+    std::string title = subject.label();
+    if (is_gpu)
+      title += fmt::format(": {}{}, {}", subject.name,
+                           subject.variant.empty() ? "" : " as " + subject.variant, subject.start);
+    print(fmt::format("{}: {}\n{}{}\n", printable(title), shouted(subject.verdict()),
+                      detailed && is_gpu ? figures_table(subject) : "",
+                      findings_by_cause(subject)));
+  }
+  print(fmt::format("{}: {}\n", shouted(verdict_of(subjects)), tally(subjects)));
+}
+
+void print_verdict_json(const std::vector<Subject>& subjects, const Print& print) {
+  print(fmt::format(R"({{"schema":1,"verdict":"{}","summary":{})", name_of(verdict_of(subjects)),
+                    compact(verdict_line(subjects))));
+  for (const auto& [kind, name] : {std::pair{Subject::Kind::gpu, "gpus"},
+                                   {Subject::Kind::host, "hosts"},
+                                   {Subject::Kind::file, "unreadable"}}) {
+    print(fmt::format(",\n\"{}\":[", name));
+    const char* separator = "\n";
+    for (const Subject& subject : subjects) {
+      if (subject.kind == kind) print(std::exchange(separator, ",\n") + compact(json_of(subject)));
+    }
+    print("]");
+  }
+  print("}\n");
+}
+
+void print_verdict_junit(const std::vector<Subject>& subjects, const Print& print) {
+  print("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"warpgauge check\">\n");
+  for (const Subject& subject : subjects) {
+    const auto count = [&](Verdict verdict) {
+      return std::ranges::count(subject.rulings, verdict, &Ruling::verdict);
+    };
+    std::string suite = fmt::format(
+        "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\" skipped=\"{}\">\n",
+        markup_text(subject.label()), subject.rulings.size(), count(Verdict::fail),
+        count(Verdict::inconclusive), count(Verdict::unjudged));
+    for (const Ruling& ruling : subject.rulings) suite += junit_case(subject, ruling);
+    print(suite + "  </testsuite>\n");
+  }
+  print("</testsuites>\n");
+}
+
+std::string verdict_line(const std::vector<Subject>& subjects) {
+  constexpr std::size_t kMostBytes = 80;
+  const auto worst = std::ranges::max_element(subjects, {}, &Subject::verdict);
+  const Ruling* ruling = worst == subjects.end() ? nullptr : worst->worst();
+  if (ruling == nullptr)
+    return fmt::format("{}: {}", shouted(verdict_of(subjects)), tally(subjects));
+
+  // The cause comes before the name, which may be long.
+  const auto others = std::ranges::count(subjects, ruling->verdict, &Subject::verdict) - 1;
+  const bool one_host =
+      worst->kind == Subject::Kind::gpu &&
+      std::ranges::count(subjects, worst->host, &Subject::host) == std::ssize(subjects);
+  std::string line = printable(
+      fmt::format("{}: {} on {}{}: {} {}", shouted(ruling->verdict), text_of(ruling->cause).name,
+                  one_host ? fmt::format("gpu{}", worst->index) : worst->label(),
+                  others > 0 ? fmt::format(" (+{})", others) : "", ruling->key, ruling->detail));
+  if (line.size() <= kMostBytes) return line;
+  std::size_t end = kMostBytes - 3;
+  while ((static_cast<unsigned char>(line[end]) & 0xc0U) == 0x80) --end;  // not inside a character
+  return line.substr(0, end) + "...";
+}
+
+}  // namespace warpgauge

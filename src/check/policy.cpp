@@ -1,0 +1,117 @@
+#include "check/policy.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "base/units.hpp"
+#include "check/strict_json.hpp"
+#include "profile/catalogue.hpp"
+
+namespace warpgauge {
+namespace {
+
+// How many of a metric's unit are in `given`. Case matters: Gb/s is not GB/s.
+std::optional<double> factor_to(std::string_view unit, const std::string& given) {
+  static const std::map<std::string_view, NumbersByName> others{
+      {"GB/s",
+       {{"MB/s", 1e-3},
+        {"TB/s", 1e3},
+        {"MiB/s", kMiB * 1e-9},
+        {"GiB/s", kGiB * 1e-9},
+        {"TiB/s", kGiB * 1024e-9}}},
+      {"TFLOP/s", {{"GFLOP/s", 1e-3}, {"PFLOP/s", 1e3}, {"TFLOPS", 1}}},
+      {"TOP/s", {{"TOPS", 1}}},
+      {"bytes",
+       {{"B", 1},
+        {"KiB", kKiB},
+        {"MiB", kMiB},
+        {"GiB", kGiB},
+        {"kB", 1e3},
+        {"MB", 1e6},
+        {"GB", 1e9}}},
+      {"MHz", {{"GHz", 1e3}}},
+      {"us", {{"µs", 1}, {"ns", 1e-3}, {"ms", 1e3}}},
+      {"ns", {{"µs", 1e3}, {"us", 1e3}}},
+      {"ratio", {{"", 1}, {"%", 0.01}}},
+      {"count", {{"", 1}}},
+  };
+  if (given == unit) return 1;
+  const auto found = others.find(unit);
+  return found == others.end() ? std::nullopt : number_in(found->second, given);
+}
+
+double bound_of(const MetricInfo& info, const Json& value) {
+  const std::string text(trim(text_of(value)));
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  const auto factor =
+      factor_to(info.quantity.unit, std::string(trim({end, text.data() + text.size()})));
+  if (error != std::errc{} || !factor || !std::isfinite(number) || number <= 0) {
+    throw InputError(fmt::format(
+        "{} is in {}, and '{:.40}' is no positive amount of that; write it like \"100 {}\"",
+        info.key, info.quantity.unit, text, info.quantity.unit));
+  }
+  return number * *factor;
+}
+
+// `backward` is the better direction of a metric that such a bound makes no sense for.
+NumbersByName bounds_of(const Json& file, const std::string& name, std::string_view backward) {
+  const Json bounds = section(file, name);
+  require_known_keys(bounds, metric_keys());
+  NumbersByName numbers;
+  for (const auto& [key, value] : bounds.items()) {
+    const MetricInfo& info = *find_metric(key);
+    if (info.quantity.better == backward) {
+      throw InputError(fmt::format("{} is better when {}, so it does not belong under \"{}\"", key,
+                                   backward, name));
+    }
+    numbers[key] = bound_of(info, value);
+  }
+  return numbers;
+}
+
+void require_host_name(const std::string& name) {
+  if (name.empty() || name.find_first_of("[]*") != std::string::npos) {
+    throw InputError(fmt::format(
+        "'{:.80}' is not one host's name; 'scontrol show hostnames' spells out a range", name));
+  }
+}
+
+}  // namespace
+
+Policy parse_policy(std::string_view text) {
+  const Json file = parse_strict_json(text);
+  require_known_keys(file, {"schema", "floors", "ceilings", "gpus", "nvlinks", "pcie_generation",
+                            "pcie_width", "hosts"});
+  if (file.contains("schema")) require_schema(file, 1);
+  Policy policy{bounds_of(file, "floors", "lower"),
+                bounds_of(file, "ceilings", "higher"),
+                count_member(file, "gpus"),
+                count_member(file, "nvlinks"),
+                positive_member(file, "pcie_generation"),
+                positive_member(file, "pcie_width"),
+                texts_member(file, "hosts")};
+  std::ranges::for_each(policy.hosts, require_host_name);
+  return policy;
+}
+
+std::vector<std::string> parse_host_list(std::string_view text) {
+  std::vector<std::string> hosts;
+  for (const std::string_view line : split(text, '\n')) {
+    std::string names(line.substr(0, line.find('#')));
+    std::ranges::replace_if(
+        names, [](char letter) { return letter == ',' || letter == '\t'; }, ' ');
+    for (const std::string_view name : split(names, ' ')) {
+      if (!name.empty()) require_host_name(hosts.emplace_back(name));
+    }
+  }
+  if (hosts.empty()) throw InputError("it names no host");
+  return hosts;
+}
+
+}  // namespace warpgauge

@@ -1,0 +1,32 @@
+// What a site expects beyond the datasheet. docs/checking.md has the format.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "check/specs.hpp"
+
+namespace warpgauge {
+
+struct Policy {
+  NumbersByName floors{};  // by metric key, in the metric's own unit
+  NumbersByName ceilings{};
+  std::optional<double> gpus{};  // on each host
+  std::optional<double> nvlinks{};
+  std::optional<double> pcie_generation{};
+  std::optional<double> pcie_width{};
+  std::vector<std::string> hosts{};
+
+  [[nodiscard]] bool bounds(const std::string& key) const {
+    return floors.contains(key) || ceilings.contains(key);
+  }
+};
+
+// Throws InputError.
+Policy parse_policy(std::string_view text);
+
+// Names separated by blanks, commas or line ends, with # for a comment. Throws InputError.
+std::vector<std::string> parse_host_list(std::string_view text);
+
+}  // namespace warpgauge

@@ -1,0 +1,121 @@
+#include "check/specs.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+
+#include "base/embedded.hpp"
+#include "base/error.hpp"
+#include "check/strict_json.hpp"
+#include "profile/catalogue.hpp"
+#include "profile/compute_types.hpp"
+
+namespace warpgauge {
+namespace {
+
+// Datasheets round, and some of their rates assume a slightly different clock.
+constexpr double kArithmeticSlack = 0.03;
+
+std::vector<std::string> type_names() {
+  std::vector<std::string> names;
+  for (const Ceiling& type : compute_ceilings()) names.push_back(type.name);
+  return names;
+}
+
+// A null takes away what `numbers` held.
+NumbersByName with_numbers(NumbersByName numbers, const Json& object,
+                           const std::vector<std::string>& known) {
+  require_known_keys(object, known);
+  for (const auto& item : object.items()) {
+    numbers.erase(item.key());
+    if (const auto number = positive_member(object, item.key())) numbers[item.key()] = *number;
+  }
+  return numbers;
+}
+
+// It catches a sparse rate, or one in another unit.
+void check_arithmetic(const Spec& spec) {
+  for (const auto& [type, rate] : spec.tera_op_s) {
+    const auto computed = spec.rate_by_arithmetic(type);
+    if (!computed || std::abs((rate / *computed) - 1) <= kArithmeticSlack) continue;
+    throw InputError(fmt::format(
+        "{} is {}, but SMs, clock and work a cycle give {:.1f}; rates are dense, and in "
+        "10^12 a second; \"per_cycle\" says where a variant differs",
+        type, rate, *computed));
+  }
+}
+
+Spec spec_of(const Json& entry, const SpecTable& table) try {
+  const std::vector<std::string> facts{"sm_count",    "boost_mhz", "tensor_mhz", "memory_gib",
+                                       "memory_gb_s", "l2_mib",    "power_w",    "pcie_generation",
+                                       "pcie_width",  "c2c_gb_s",  "nvlinks",    "nvlink_gb_s"};
+  std::vector<std::string> known{"name",      "device_names", "compute_capability", "tera_op_s",
+                                 "per_cycle", "healthy",      "confidence",         "sources"};
+  known.insert(known.end(), facts.begin(), facts.end());
+  require_known_keys(entry, known);
+
+  const std::string capability = text_of(member(entry, "compute_capability"));
+  Spec spec{text_of(member(entry, "name")),
+            texts_member(entry, "device_names"),
+            capability,
+            {},
+            with_numbers({}, section(entry, "tera_op_s"), type_names()),
+            with_numbers(table.per_cycle_of(capability), section(entry, "per_cycle"), type_names()),
+            with_numbers({}, section(entry, "healthy"), metric_keys())};
+  for (const std::string& key : facts) {
+    if (const auto number = positive_member(entry, key)) spec.facts[key] = *number;
+  }
+  if (spec.name.empty() || spec.device_names.empty() || !spec.fact("sm_count") ||
+      !spec.fact("boost_mhz")) {
+    throw InputError("it needs a name, device_names, sm_count and boost_mhz");
+  }
+  for (const auto& [key, share] : spec.healthy) {
+    if (share > 1.5)
+      throw InputError(fmt::format("healthy {} is {}; give a share, as 0.95", key, share));
+  }
+  check_arithmetic(spec);
+  return spec;
+} catch (const InputError& error) {
+  throw InputError(fmt::format("GPU '{:.80}': {}", text_of(member(entry, "name")), error.what()));
+}
+
+}  // namespace
+
+std::optional<double> Spec::rate_by_arithmetic(const std::string& type) const {
+  const auto work = number_in(per_cycle, type);
+  if (!work) return std::nullopt;
+  const bool narrow_tensor = type.starts_with("tensor.") && type != "tensor.fp64";
+  const double mhz =
+      fact(narrow_tensor ? "tensor_mhz" : "boost_mhz").value_or(facts.at("boost_mhz"));
+  return facts.at("sm_count") * *work * mhz * 1e-6;
+}
+
+SpecTable::SpecTable() { extend(embedded::gpu_specs_json); }
+
+void SpecTable::extend(std::string_view text) {
+  const Json file = parse_strict_json(text);
+  require_known_keys(file, {"schema", "about", "sources", "architectures", "gpus"});
+  if (file.contains("schema")) require_schema(file, 1);
+  const Json architectures = section(file, "architectures");
+  for (const auto& [capability, work] : architectures.items()) {
+    architectures_[capability] = with_numbers({}, work, type_names());
+  }
+  if (!member(file, "gpus").is_array()) throw InputError("\"gpus\" is missing or not a list");
+  for (const Json& entry : file["gpus"]) specs_.push_back(spec_of(entry, *this));
+}
+
+const Spec* SpecTable::find(const std::string& device_name) const {
+  for (const Spec& spec : std::views::reverse(specs_)) {
+    if (std::ranges::find(spec.device_names, device_name) != spec.device_names.end()) return &spec;
+  }
+  return nullptr;
+}
+
+NumbersByName SpecTable::per_cycle_of(const std::string& compute_capability) const {
+  const auto found = architectures_.find(compute_capability);
+  return found == architectures_.end() ? NumbersByName{} : found->second;
+}
+
+}  // namespace warpgauge

@@ -1,0 +1,55 @@
+// What vendors say of each GPU variant, and what healthy ones reach. docs/checking.md has the
+// format.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace warpgauge {
+
+using NumbersByName = std::map<std::string, double>;
+
+inline std::optional<double> number_in(const NumbersByName& numbers, const std::string& name) {
+  const auto found = numbers.find(name);
+  return found == numbers.end() ? std::nullopt : std::optional(found->second);
+}
+
+struct Spec {
+  std::string name;
+  std::vector<std::string> device_names;
+  std::string compute_capability;
+  NumbersByName facts;      // "sm_count", "boost_mhz" and the like
+  NumbersByName tera_op_s;  // dense, by type: "fp32", "tensor.bf16"
+  NumbersByName per_cycle;  // of one SM, by type
+  NumbersByName healthy;    // the share of its ceiling that a metric has been recorded at
+
+  [[nodiscard]] std::optional<double> fact(const std::string& key) const {
+    return number_in(facts, key);
+  }
+
+  // SMs times work a cycle times the clock that the datasheet's rate of that type assumes.
+  [[nodiscard]] std::optional<double> rate_by_arithmetic(const std::string& type) const;
+};
+
+class SpecTable {
+ public:
+  SpecTable();  // the built-in one
+
+  // Adds a file's architectures and variants, which outrank those before. Throws InputError.
+  void extend(std::string_view text);
+
+  // By the exact name that the driver gives. Null for an unknown one.
+  [[nodiscard]] const Spec* find(const std::string& device_name) const;
+  // What an SM of that compute capability can do at most; empty for an unknown one.
+  [[nodiscard]] NumbersByName per_cycle_of(const std::string& compute_capability) const;
+  [[nodiscard]] const std::vector<Spec>& all() const { return specs_; }
+
+ private:
+  std::map<std::string, NumbersByName> architectures_;
+  std::vector<Spec> specs_;
+};
+
+}  // namespace warpgauge

@@ -1,0 +1,83 @@
+#include "check/verdict.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+namespace warpgauge {
+namespace {
+
+// clang-format off
+constexpr auto kCauses = std::to_array<CauseText>({
+  {"", "", ""},
+  {"wrong_result", "a wrong result", "take the GPU out of service; see the kernel log for Xid errors, and 'nvidia-smi -q -d ECC'"},
+  {"zero", "a figure of zero", "run it again; if it stays, see the kernel log for Xid errors"},
+  {"missing_gpu", "a missing GPU", "compare 'nvidia-smi -L' with 'lspci', see the kernel log for Xid 79, and check CUDA_VISIBLE_DEVICES"},
+  {"missing_sms", "missing SMs", "check for MIG or an MPS limit; otherwise the part is not what its name says"},
+  {"missing_memory", "missing memory", "check for MIG, and see 'nvidia-smi -q -d MEMORY,ROW_REMAPPER'"},
+  {"missing_nvlink", "a missing NVLink", "see 'nvidia-smi nvlink --status' and the fabric manager's log"},
+  {"heat", "heat", "check fans, airflow and the inlet temperature; see 'nvidia-smi -q -d TEMPERATURE'"},
+  {"power_cap", "the power cap", "compare the enforced limit with the default in 'nvidia-smi -q -d POWER', and check the power supplies"},
+  {"low_clock", "a low clock", "look for locked or application clocks in 'nvidia-smi -q -d CLOCK,PERFORMANCE'"},
+  {"slow_sm", "one slow SM", "run 'warpgauge run --only \"layout.*\"' again; the same SM twice is a faulty part"},
+  {"little_work", "too little work a cycle", "run it again with nothing else on the GPU; if it stays, report the part to its vendor"},
+  {"memory_clock", "a low memory clock", "look for a locked memory clock in 'nvidia-smi -q -d CLOCK'"},
+  {"slow_memory", "slow memory", "see 'nvidia-smi -q -d ECC,ROW_REMAPPER,TEMPERATURE' for errors and hot memory"},
+  {"narrow_link", "a narrow host link", "reseat the card and its riser, and check the slot's bifurcation; if the slot is that narrow, set pcie_width in a policy"},
+  {"old_link", "a lower PCIe generation", "check the slot's speed in the firmware, and the riser; if the host is that old, set pcie_generation in a policy"},
+  {"slow_link", "a slow host link", "see LnkSta in 'lspci -vv' for every bridge above the GPU, and the replays in 'nvidia-smi -q'"},
+  {"remote_numa", "remote NUMA memory", "give the job processors and memory of the GPU's own node; 'nvidia-smi topo -m' names it"},
+  {"slow_host", "a slow host", "the link is whole, so look at the host: its memory speed, IOMMU, hypervisor and other load"},
+  {"slow_peer", "a slow peer link", "see models.peers for the pair, 'nvidia-smi topo -m', and 'nvidia-smi nvlink --errorcounters'"},
+  {"policy", "the policy's bound", "see whether the GPU's other figures name a cause"},
+  {"outlier", "slower than its siblings", "run 'warpgauge compare' against a sibling's profile"},
+  {"impossible", "an impossible figure", "measure again; if it stays, the device is not the variant that its name says, or warpgauge is wrong"},
+  {"no_figure", "a missing figure", "measure again on an idle GPU, with no --only or --skip; 'warpgauge doctor' says what cannot run"},
+  {"lower_bound", "only a lower bound", "build warpgauge for this GPU, or give the figure a floor in a policy"},
+  {"no_result", "no result", "see that host's job output, and whether it can write to the folder"},
+  {"unreadable", "an unreadable file", "'warpgauge fit' makes a profile again from the samples beside it"},
+  {"share", "a share of a GPU", "no datasheet describes a share, so give it floors in a policy"},
+  {"no_datasheet", "no datasheet", "describe the variant in a file for --spec"},
+});
+// clang-format on
+static_assert(kCauses.size() == static_cast<std::size_t>(Cause::no_datasheet) + 1);
+
+}  // namespace
+
+std::string_view name_of(Verdict verdict) {
+  constexpr auto kNames =
+      std::to_array<std::string_view>({"unjudged", "pass", "warn", "inconclusive", "fail"});
+  return kNames.at(static_cast<std::size_t>(verdict));
+}
+
+ExitCode exit_code_of(Verdict verdict) {
+  if (verdict == Verdict::fail) return ExitCode::hardware_failed;
+  return verdict == Verdict::inconclusive ? ExitCode::inconclusive : ExitCode::ok;
+}
+
+const CauseText& text_of(Cause cause) { return kCauses.at(static_cast<std::size_t>(cause)); }
+
+std::string Subject::label() const {
+  if (kind == Kind::file) return file;
+  return kind == Kind::host ? host : fmt::format("{} gpu{}", host, index);
+}
+
+const Ruling* Subject::worst() const {
+  const auto found = std::ranges::max_element(rulings, {}, [](const Ruling& ruling) {
+    return std::pair(ruling.verdict, -static_cast<int>(ruling.cause));
+  });
+  return found == rulings.end() || found->verdict <= Verdict::pass ? nullptr : &*found;
+}
+
+Verdict Subject::verdict() const {
+  const Ruling* ruling = worst();
+  return ruling != nullptr ? ruling->verdict : Verdict::pass;
+}
+
+Verdict verdict_of(const std::vector<Subject>& subjects) {
+  if (subjects.empty()) return Verdict::inconclusive;
+  return std::ranges::max_element(subjects, {}, &Subject::verdict)->verdict();
+}
+
+}  // namespace warpgauge

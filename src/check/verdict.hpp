@@ -1,0 +1,110 @@
+// What a check concludes.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/error.hpp"
+
+namespace warpgauge {
+
+// From best to worst. `unjudged` has no figure that is needed, or nothing to hold one against.
+enum class Verdict { unjudged, pass, warn, inconclusive, fail };
+
+std::string_view name_of(Verdict verdict);
+ExitCode exit_code_of(Verdict verdict);
+
+// Where several hold, the earlier is nearer the root.
+enum class Cause {
+  none,
+  wrong_result,
+  zero,
+  missing_gpu,
+  missing_sms,
+  missing_memory,
+  missing_nvlink,
+  heat,
+  power_cap,
+  low_clock,
+  slow_sm,
+  little_work,
+  memory_clock,
+  slow_memory,
+  narrow_link,
+  old_link,
+  slow_link,
+  remote_numa,
+  slow_host,
+  slow_peer,
+  policy,
+  outlier,
+  impossible,
+  no_figure,
+  lower_bound,
+  no_result,
+  unreadable,
+  share,
+  no_datasheet,
+};
+
+struct CauseText {
+  std::string_view id;  // for scripts
+  std::string_view name;
+  std::string_view advice;
+};
+
+const CauseText& text_of(Cause cause);
+
+// One figure or fact, judged. Amounts are in `unit`.
+struct Ruling {
+  std::string key;
+  std::string unit{};
+  std::optional<double> datasheet{};
+  std::optional<double> ceiling{};  // like for like: dense, one way, at the highest clock
+  std::optional<double> healthy_share{};
+  bool estimate = false;  // the share is not from a recording of this variant
+  bool required = false;
+  std::optional<double> measured{};
+  std::string method{};
+  Verdict verdict = Verdict::unjudged;
+  Cause cause = Cause::none;
+  std::string detail{};
+
+  void conclude(Verdict found, Cause why, std::string what) {
+    verdict = found;
+    cause = why;
+    detail = std::move(what);
+  }
+};
+
+// A GPU, a host or a file, with its rulings.
+struct Subject {
+  enum class Kind { gpu, host, file };
+
+  Kind kind = Kind::gpu;
+  std::string host{};
+  std::string file{};
+  // Of a GPU:
+  int index = 0;
+  std::string uuid{};
+  std::string name{};
+  std::string variant{};  // empty without a datasheet
+  std::string start{};
+  std::optional<double> visible_gpus{};
+  bool comparable = true;  // with others of its name
+
+  std::vector<Ruling> rulings{};
+
+  // "node3 gpu1", "node3" or the file.
+  [[nodiscard]] std::string label() const;
+  // The worst ruling with the most basic cause; null if all is well.
+  [[nodiscard]] const Ruling* worst() const;
+  [[nodiscard]] Verdict verdict() const;
+};
+
+// Inconclusive where there is no subject.
+Verdict verdict_of(const std::vector<Subject>& subjects);
+
+}  // namespace warpgauge

@@ -1,0 +1,74 @@
+#include "check/comparison.hpp"
+
+#include "base/embedded.hpp"
+#include "profile/catalogue.hpp"
+#include "support/planted.hpp"
+#include "support/shell.hpp"
+
+namespace warpgauge {
+namespace {
+
+int exit_against_healthy(const Profile& after, double threshold = 0.05) {
+  return static_cast<int>(compare_profiles(healthy_h200(), after, threshold, {}).exit_code());
+}
+
+}  // namespace
+
+TEST_CASE("a regression is a move the wrong way, beyond both the threshold and the noise") {
+  const auto moved = [](const char* key, double share) {
+    return with_share_of(healthy_h200(), key, share);
+  };
+  CHECK(exit_against_healthy(healthy_h200(), 0) == 0);
+  CHECK(exit_against_healthy(moved("dram.read_gb_s", 0.96)) == 0);
+  CHECK(exit_against_healthy(moved("dram.read_gb_s", 0.96), 0.03) == 1);
+  CHECK(exit_against_healthy(moved("dram.read_gb_s", 0.94)) == 1);
+  CHECK(exit_against_healthy(moved("dram.read_gb_s", 0)) == 1);
+  CHECK(exit_against_healthy(moved("l1.latency_cycles", 1.06)) == 1);
+  CHECK(exit_against_healthy(moved("l1.latency_cycles", 0.5)) == 0);
+  const double noise = find_metric("launch.enqueue_us")->noise;
+  REQUIRE(noise > 0.1);
+  CHECK(exit_against_healthy(moved("launch.enqueue_us", 1 + (0.9 * noise))) == 0);
+  CHECK(exit_against_healthy(moved("launch.enqueue_us", 1 + (1.1 * noise))) == 1);
+}
+
+TEST_CASE("a figure that is lost, or nothing in common, is inconclusive") {
+  CHECK(exit_against_healthy(with_status(healthy_h200(), "dram.read_gb_s", Status::disturbed)) ==
+        3);
+  CHECK(exit_against_healthy(with_status(healthy_h200(), "dram.read_gb_s", Status::skipped)) == 0);
+  CHECK(exit_against_healthy(fit_profile({.device = healthy_h200().device})) == 3);
+}
+
+TEST_CASE("field fault 25: unlike methods, and a lower bound, are not compared") {
+  Profile other = with_share_of(healthy_h200(), "dram.read_gb_s", 0.5);
+  CHECK(exit_against_healthy(with_status(other, "dram.read_gb_s", Status::lower_bound)) == 0);
+  metric_in(other, "dram.read_gb_s").method = "stream/9";
+  CHECK(exit_against_healthy(other) == 0);
+  CHECK_THAT(comparison_table(compare_profiles(healthy_h200(), other, 0.05, {})),
+             has_text("methods stream/1 and stream/9"));
+}
+
+TEST_CASE("compare shows the driver, the clock and the temperature beside a change") {
+  Profile after = with_share_of(healthy_h200(), "fp32.tflop_s", 0.8);
+  metric_in(after, "fp32.tflop_s").sm_mhz = 1584;
+  after.run.update({{"driver_version", "600.1"}, {"temperature_c", {{"max", 90}}}});
+  const Shell shell;
+  write_atomically(shell.folder() / "new.json", to_text(after));
+  const ShellResult result = shell("warpgauge compare h200-sxm new.json");
+  CHECK(result.code == 1);
+  CHECK_THAT(result.out, has_text("-20.0%") && has_text("-> 1584 MHz") && has_text("-> 600.1") &&
+                             has_text("-> 90"));
+  CHECK(parse_json(shell("warpgauge compare h200-sxm new.json --json").out)["changes"][0]["kind"] ==
+        "regressed");
+  CHECK(shell("warpgauge compare h200-sxm new.json --only 'dram.*'").code == 0);
+  CHECK(shell("warpgauge compare h200-sxm new.json --threshold 25").code == 0);
+}
+
+TEST_CASE("every metric has a noise floor, of its own or of a kin that has") {
+  for (const MetricInfo& info : catalogue()) {
+    CAPTURE(info.key);
+    CHECK(embedded::noise_floors_csv.find('\n' + info.key + ',') != std::string::npos);
+    if (!info.noise_from.empty()) CHECK(find_metric(info.noise_from)->noise_from.empty());
+  }
+}
+
+}  // namespace warpgauge

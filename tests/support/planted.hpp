@@ -1,0 +1,75 @@
+// A recorded run of a real GPU, to plant faults in.
+#pragma once
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "check/judge.hpp"
+#include "fit/fit.hpp"
+#include "support/profiles.hpp"
+
+namespace warpgauge {
+
+inline const Recording& recorded_h200() {
+  static const Recording recording =
+      read_recording(WARPGAUGE_SOURCE "/results/h200-sxm/samples.jsonl");
+  return recording;
+}
+
+inline const Profile& healthy_h200() {
+  static const Profile profile = read_profile(WARPGAUGE_SOURCE "/results/h200-sxm/profile.json");
+  return profile;
+}
+
+// Scales a part of the cases of the probes that match the pattern.
+inline void scale(Recording& recording, const char* probes, double factor, const Fields& cases = {},
+                  std::vector<double> Series::* part = &Series::samples) {
+  for (Series& series : recording.series) {
+    if (!matches_glob(probes, series.probe) || !includes(series.params, cases)) continue;
+    for (double& number : series.*part) number *= factor;
+  }
+}
+
+inline Metric& metric_in(Profile& profile, const std::string& key) {
+  return *std::ranges::find(profile.metrics, key, &Metric::key);
+}
+
+inline Profile with_value(Profile profile, const std::string& key, double value) {
+  metric_in(profile, key).value = value;
+  metric_in(profile, key).status = Status::ok;
+  return profile;
+}
+
+inline Profile with_share_of(const Profile& profile, const std::string& key, double share) {
+  return with_value(profile, key, share * value_of(profile, key));
+}
+
+inline Profile with_status(Profile profile, const std::string& key, Status status) {
+  Metric& metric = metric_in(profile, key);
+  metric.status = status;
+  metric.reason = "as planted";
+  if (status != Status::lower_bound) metric.value.reset();
+  return profile;
+}
+
+// "fail heat", or "pass".
+inline std::string gist(const Subject& subject) {
+  const Ruling* worst = subject.worst();
+  return worst == nullptr
+             ? "pass"
+             : std::string(name_of(worst->verdict)) + ' ' + std::string(text_of(worst->cause).id);
+}
+
+inline std::string gist(const Profile& profile, const char* policy = "{}") {
+  static const SpecTable specs;
+  return gist(judge_gpu(profile, {specs, parse_policy(policy)}));
+}
+
+inline Ruling ruling_on(const Profile& profile, const std::string& key) {
+  const auto rulings = judge_gpu(profile, {}).rulings;
+  const auto found = std::ranges::find(rulings, key, &Ruling::key);
+  if (found == rulings.end()) throw std::runtime_error(key + " is not judged");
+  return *found;
+}
+
+}  // namespace warpgauge
