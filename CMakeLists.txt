@@ -1,7 +1,16 @@
 cmake_minimum_required(VERSION 3.24)
-project(warpgauge VERSION 0.1.0 LANGUAGES CXX)
+project(warpgauge VERSION 0.2.0 LANGUAGES CXX
+  DESCRIPTION "Measures an NVIDIA GPU and fits the measurements into one hardware profile")
 
-option(WARPGAUGE_CUDA "Build the probes; without them every command but run and doctor works" ON)
+set(cuda_by_default ON)
+if(SKBUILD AND NOT DEFINED WARPGAUGE_CUDA)  # pip also serves those who only read profiles
+  include(CheckLanguage)
+  check_language(CUDA)
+  if(NOT CMAKE_CUDA_COMPILER)
+    set(cuda_by_default OFF)
+  endif()
+endif()
+option(WARPGAUGE_CUDA "Build the probes; without them everything but measuring works" ${cuda_by_default})
 option(WARPGAUGE_TESTS "Build the tests" ON)
 option(WARPGAUGE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(WARPGAUGE_WERROR "Treat compiler warnings as errors" OFF)
@@ -45,8 +54,7 @@ add_subdirectory(microbench)
 # The program finds its bundled results in ../share/warpgauge, built or installed.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/warpgauge)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/results ${PROJECT_BINARY_DIR}/share/warpgauge/results SYMBOLIC)
-install(TARGETS warpgauge RUNTIME DESTINATION bin)
-install(DIRECTORY results schema DESTINATION share/warpgauge)
+include(cmake/Packages.cmake)
 
 if(WARPGAUGE_TESTS)
   enable_testing()

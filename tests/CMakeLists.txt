@@ -38,7 +38,7 @@ function(warpgauge_add_python_test name script)
 endfunction()
 
 warpgauge_add_tests(warpgauge-tests base/*.cpp samples/*.cpp fit/*.cpp profile/*.cpp run/*.cpp cli/*.cpp
-  check/*.cpp properties/*.cpp)
+  check/*.cpp export/*.cpp report/*.cpp properties/*.cpp)
 catch_discover_tests(warpgauge-tests PROPERTIES TIMEOUT 120)
 
 if(WARPGAUGE_CUDA)
@@ -48,3 +48,12 @@ endif()
 add_test(NAME "profiles follow the JSON Schema"
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/profile/check_schema ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 set_tests_properties("profiles follow the JSON Schema" PROPERTIES SKIP_RETURN_CODE 77)
+
+warpgauge_add_python_test("the Python module loads profiles and samples" python/test_module.py)
+set_tests_properties("the Python module loads profiles and samples" PROPERTIES
+  ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/python;WARPGAUGE_PROGRAM=$<TARGET_FILE:warpgauge>")
+
+if(NOT WARPGAUGE_SANITIZE)
+  add_test(NAME "the installed program and library work from elsewhere"
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packages/test_installed installed ${PROJECT_BINARY_DIR})
+endif()

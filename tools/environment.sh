@@ -24,6 +24,21 @@ build() {
   cmake --build "build/$preset" --target "${@:-all}" >&2
 }
 
+# Installs packages from PyPI into .deps/, and puts their programs on the path.
+python_tools() {
+  [[ -x $deps/venv/bin/pip ]] || { tools/setup python3-venv && python3 -m venv "$deps/venv"; }
+  say "installing with pip into .deps/: $*"
+  "$deps/venv/bin/pip" install --quiet --disable-pip-version-check "$@"
+  PATH=$PATH:$deps/venv/bin
+}
+
+# Some toolkit installs lack it.
+require_cuobjdump() {
+  command -v cuobjdump >/dev/null && command -v nvdisasm >/dev/null && return
+  python_tools nvidia-cuda-cuobjdump nvidia-cuda-nvdisasm
+  PATH=$PATH:$(dirname "$(find "$deps/venv" -name cuobjdump -type f | head -n 1)")
+}
+
 # The compute capabilities of this machine's GPUs, as CMake's architectures; empty with no GPU.
 local_architectures() {
   nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null |

@@ -7,5 +7,9 @@ namespace warpgauge::embedded {
 
 extern const std::string_view gpu_specs_json;
 extern const std::string_view noise_floors_csv;
+extern const std::string_view plot_css;
+extern const std::string_view report_css;
+extern const std::string_view report_html;
+extern const std::string_view report_js;
 
 }  // namespace warpgauge::embedded

@@ -122,6 +122,16 @@ const Json& member(const Json& object, std::string_view key) {
   return found == object.end() ? null : *found;
 }
 
+const Json& member_at(const Json& object, std::initializer_list<std::string_view> path) {
+  const Json* value = &object;
+  for (const std::string_view key : path) value = &member(*value, key);
+  return *value;
+}
+
+std::optional<double> number_of(const Json& value) {
+  return value.is_number() ? std::optional(value.get<double>()) : std::nullopt;
+}
+
 Json section(const Json& object, const std::string& key) {
   const Json& value = member(object, key);
   if (value.is_null()) return Json::object();

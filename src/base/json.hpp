@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -36,6 +37,11 @@ Json exact(double value);
 
 // The member, or null where `object` is no object or lacks it.
 const Json& member(const Json& object, std::string_view key);
+
+// The same through several objects.
+const Json& member_at(const Json& object, std::initializer_list<std::string_view> path);
+
+std::optional<double> number_of(const Json& value);
 
 // The member that is an object, or an empty one where it is absent. Throws InputError.
 Json section(const Json& object, const std::string& key);

@@ -76,7 +76,7 @@ std::vector<Circumstance> circumstances_of(const Profile& before, const Profile&
   for (const auto& [name, key, least] : {std::tuple{"highest SM clock, MHz", "sm_mhz", 20.0},
                                          {"highest memory clock, MHz", "memory_mhz", 20.0},
                                          {"highest temperature, C", "temperature_c", 3.0}}) {
-    add(name, member(member(before.run, key), "max"), member(member(after.run, key), "max"), least);
+    add(name, member_at(before.run, {key, "max"}), member_at(after.run, {key, "max"}), least);
   }
   return found;
 }

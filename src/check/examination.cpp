@@ -37,7 +37,7 @@ std::optional<double> Examination::driver(const std::string& key) const {
 }
 
 std::optional<double> Examination::highest(const std::string& reading) const {
-  return positive(member(member(profile.run, reading), "max"));
+  return positive(member_at(profile.run, {reading, "max"}));
 }
 
 std::optional<double> Examination::value(const std::string& key) const {

@@ -71,24 +71,6 @@ void mark_outliers_among(const std::vector<Ruling*>& rulings, const MetricInfo& 
   }
 }
 
-// Like GPUs have one name, and like figures one method.
-void mark_outliers(std::vector<Subject>& subjects) {
-  std::map<std::tuple<std::string_view, std::string_view, std::string_view>, std::vector<Ruling*>>
-      groups;
-  for (Subject& gpu : subjects) {
-    for (Ruling& ruling : gpu.rulings) {
-      if (gpu.comparable && !ruling.method.empty() && ruling.measured > 0 &&
-          ruling.cause != Cause::impossible) {
-        groups[{gpu.name, ruling.key, ruling.method}].push_back(&ruling);
-      }
-    }
-  }
-  for (const auto& [group, rulings] : groups) {
-    if (rulings.size() >= kLeastSiblings)
-      mark_outliers_among(rulings, *find_metric(std::get<1>(group)));
-  }
-}
-
 Subject host_subject(const std::string& host, Verdict verdict, Cause cause, std::string detail) {
   Subject subject{.kind = Subject::Kind::host, .host = host, .rulings = {{"host.gpus"}}};
   subject.rulings.front().conclude(verdict, cause, std::move(detail));
@@ -130,6 +112,23 @@ std::vector<Subject> judge_hosts(const std::vector<Subject>& subjects, const Pol
 }
 
 }  // namespace
+
+void mark_outliers(std::vector<Subject>& subjects) {
+  std::map<std::tuple<std::string_view, std::string_view, std::string_view>, std::vector<Ruling*>>
+      groups;
+  for (Subject& gpu : subjects) {
+    for (Ruling& ruling : gpu.rulings) {
+      if (gpu.comparable && !ruling.method.empty() && ruling.measured > 0 &&
+          ruling.cause != Cause::impossible) {
+        groups[{gpu.name, ruling.key, ruling.method}].push_back(&ruling);
+      }
+    }
+  }
+  for (const auto& [group, rulings] : groups) {
+    if (rulings.size() >= kLeastSiblings)
+      mark_outliers_among(rulings, *find_metric(std::get<1>(group)));
+  }
+}
 
 std::vector<Subject> judge_fleet(std::vector<Subject> subjects, const Policy& policy) {
   keep_newest(subjects);

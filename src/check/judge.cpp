@@ -69,7 +69,6 @@ Subject judge_gpu(const Profile& profile, const Standards& standards) {
   for (const auto& [key, ceiling] : standards.policy.ceilings)
     examine_bound(gpu, key, ceiling, false);
 
-  const Json& visible = member(profile.run, "visible_gpus");
   const std::string share = text_of(member(profile.device, "share"), "mig");
   return {
       .host = text_of(member(profile.host, "name"), "?"),
@@ -78,7 +77,7 @@ Subject judge_gpu(const Profile& profile, const Standards& standards) {
       .name = text_of(member(profile.device, "name"), "?"),
       .variant = gpu.spec != nullptr ? gpu.spec->name : "",
       .start = text_of(member(profile.run, "start")),
-      .visible_gpus = visible.is_number() ? std::optional(visible.get<double>()) : std::nullopt,
+      .visible_gpus = number_of(member(profile.run, "visible_gpus")),
       .comparable = share == "mig",  // a slice's name gives its size; other shares' names do not
       .rulings = {std::make_move_iterator(gpu.rulings.begin()),
                   std::make_move_iterator(gpu.rulings.end())}};

@@ -53,15 +53,11 @@ std::string figures_table(const Subject& gpu) {
     const auto amount = [&](std::optional<double> number) {
       return number ? format_quantity(*number, ruling.unit) : "-";
     };
-    const std::string share =
-        ruling.healthy_share
-            ? fmt::format("{}{:.0f}%", ruling.estimate ? "~" : "", 100 * *ruling.healthy_share)
-            : "-";
     const std::string aside = ruling.verdict <= Verdict::pass && !ruling.detail.empty()
                                   ? ": " + printable(ruling.detail)
                                   : "";
-    table += fmt::format(kRow, ruling.key, amount(ruling.datasheet), amount(ruling.ceiling), share,
-                         amount(ruling.measured),
+    table += fmt::format(kRow, ruling.key, amount(ruling.datasheet), amount(ruling.ceiling),
+                         ruling.healthy_text(), amount(ruling.measured),
                          (ruling.verdict > Verdict::pass ? shouted(ruling.verdict)
                                                          : std::string(name_of(ruling.verdict))) +
                              aside);
@@ -75,16 +71,13 @@ std::string figures_table(const Subject& gpu) {
 }
 
 std::string findings_by_cause(const Subject& subject) {
-  std::map<Cause, std::string> lines;
-  for (const Ruling& ruling : subject.rulings) {
-    if (ruling.verdict <= Verdict::pass) continue;
-    lines[ruling.cause] += fmt::format("    {} {}: {}\n", shouted(ruling.verdict), ruling.key,
-                                       printable(ruling.detail));
-  }
   std::string text;
-  for (const auto& [cause, found] : lines) {
-    text += fmt::format("  Cause: {}\n{}    Try: {}\n", text_of(cause).name, found,
-                        text_of(cause).advice);
+  for (const auto& [cause, rulings] : subject.findings()) {
+    text += fmt::format("  Cause: {}\n", text_of(cause).name);
+    for (const Ruling* ruling : rulings)
+      text += fmt::format("    {} {}: {}\n", shouted(ruling->verdict), ruling->key,
+                          printable(ruling->detail));
+    text += fmt::format("    Try: {}\n", text_of(cause).advice);
   }
   return text;
 }

@@ -63,7 +63,7 @@ void examine_sm_count(Examination& gpu) {
 
 void examine_slowest_sm(Examination& gpu, const Expected& expected, const char* column) {
   Ruling& ruling = gpu.hold(expected, Cause::slow_sm);
-  const Json& sms = member(member(gpu.profile.models, "layout"), "sms");
+  const Json& sms = member_at(gpu.profile.models, {"layout", "sms"});
   if (!is_short(ruling, Cause::slow_sm) || !sms.is_array() || sms.empty()) return;
   const Json& slowest =
       *std::ranges::min_element(sms, {}, [&](const Json& row) { return member(row, column); });

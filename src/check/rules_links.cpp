@@ -119,8 +119,7 @@ void examine_peers(Examination& gpu) {
                                [&](const Json& peer) { return member(peer, "link") == kind; });
   };
   const bool wanted = gpu.policy.gpus > 1 || gpu.policy.nvlinks > 0;
-  const Json& counted = member(gpu.profile.device, "nvlink_active_links");
-  Number active = counted.is_number() ? Number(counted.get<double>()) : std::nullopt;
+  Number active = number_of(member(gpu.profile.device, "nvlink_active_links"));
   if (const Number reported = gpu.value("peer.nvlink_links"))
     active = std::min(*reported, active.value_or(*reported));
   // A virtual machine with one GPU shows none of its links.

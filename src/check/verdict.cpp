@@ -58,6 +58,18 @@ ExitCode exit_code_of(Verdict verdict) {
 
 const CauseText& text_of(Cause cause) { return kCauses.at(static_cast<std::size_t>(cause)); }
 
+std::string Ruling::healthy_text() const {
+  return healthy_share ? fmt::format("{}{:.1f}%", estimate ? "~" : "", 100 * *healthy_share) : "";
+}
+
+std::map<Cause, std::vector<const Ruling*>> Subject::findings() const {
+  std::map<Cause, std::vector<const Ruling*>> found;
+  for (const Ruling& ruling : rulings) {
+    if (ruling.verdict > Verdict::pass) found[ruling.cause].push_back(&ruling);
+  }
+  return found;
+}
+
 std::string Subject::label() const {
   if (kind == Kind::file) return file;
   return kind == Kind::host ? host : fmt::format("{} gpu{}", host, index);

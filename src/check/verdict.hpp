@@ -1,6 +1,7 @@
 // What a check concludes.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -72,6 +73,9 @@ struct Ruling {
   Cause cause = Cause::none;
   std::string detail{};
 
+  // "97%", with a ~ before an estimate; empty where there is none.
+  [[nodiscard]] std::string healthy_text() const;
+
   void conclude(Verdict found, Cause why, std::string what) {
     verdict = found;
     cause = why;
@@ -102,6 +106,8 @@ struct Subject {
   // The worst ruling with the most basic cause; null if all is well.
   [[nodiscard]] const Ruling* worst() const;
   [[nodiscard]] Verdict verdict() const;
+  // The rulings that are worse than a pass.
+  [[nodiscard]] std::map<Cause, std::vector<const Ruling*>> findings() const;
 };
 
 // Inconclusive where there is no subject.

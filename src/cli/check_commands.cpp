@@ -20,16 +20,6 @@
 namespace warpgauge {
 namespace {
 
-Standards standards_of(const CheckRequest& request) {
-  Standards standards;
-  for (const std::string& file : request.specs) {
-    parse_file(file, [&](std::string_view text) { standards.specs.extend(text); });
-  }
-  if (request.policy) standards.policy = parse_file(*request.policy, parse_policy);
-  if (request.hosts) standards.policy.hosts = parse_file(*request.hosts, parse_host_list);
-  return standards;
-}
-
 // Each format still gets its output where nothing could be measured.
 std::vector<Subject> measure_and_judge(const WorkerCommand& worker, const RunRequest& run,
                                        Standards standards) {
@@ -45,6 +35,16 @@ std::vector<Subject> measure_and_judge(const WorkerCommand& worker, const RunReq
 }
 
 }  // namespace
+
+Standards standards_of(const CheckRequest& request) {
+  Standards standards;
+  for (const std::string& file : request.specs) {
+    parse_file(file, [&](std::string_view text) { standards.specs.extend(text); });
+  }
+  if (request.policy) standards.policy = parse_file(*request.policy, parse_policy);
+  if (request.hosts) standards.policy.hosts = parse_file(*request.hosts, parse_host_list);
+  return standards;
+}
 
 ExitCode check_command(const WorkerCommand& worker, const RunRequest& run,
                        const CheckRequest& request) {

@@ -8,11 +8,15 @@
 #include "base/units.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "export/export.hpp"
 
 namespace warpgauge {
 namespace {
 
 constexpr const char* kProfileHelp = "profile.json, a run's folder or a bundled result's name";
+
+constexpr const char* kSamplesHelp = "samples.jsonl, a run's folder or a bundled result's name";
+constexpr const char* kOutputHelp = "Write here, not to standard output";
 
 // Where the parser leaves each command's arguments.
 struct Arguments {
@@ -27,6 +31,8 @@ struct Arguments {
   CurveHints hints;
   CheckRequest check;
   CompareRequest compare;
+  ReportRequest report;
+  ExportRequest exported;
 };
 
 class Parser {
@@ -44,6 +50,7 @@ class Parser {
     add_fitting();
     add_reading();
     add_judging(worker);
+    add_exporting();
   }
 
   ExitCode run(int argc, const char* const* argv) {
@@ -110,7 +117,7 @@ class Parser {
   }
 
   void add_measuring(const WorkerCommand& worker) {
-    CLI::App& run = add("run", "Measure the GPUs; write samples and a profile for each",
+    CLI::App& run = add("run", "Measure the GPUs; write samples, a profile and a report for each",
                         {"run", "run --device 0 --quick", "run --only 'bandwidth.*' -o /tmp/runs"},
                         [this, worker] { return run_command(worker, run_request()); });
     CLI::App& doctor =
@@ -134,10 +141,8 @@ class Parser {
     CLI::App& fit = add("fit", "Fit samples to a profile",
                         {"fit samples.jsonl -o profile.json", "fit h100-sxm"},
                         [this] { return fit_command(arguments_.input, arguments_.output); });
-    fit.add_option("SAMPLES", arguments_.input,
-                   "samples.jsonl, a run's folder or a bundled result's name")
-        ->required();
-    add_output(fit, "FILE", "Write here, not to standard output");
+    fit.add_option("SAMPLES", arguments_.input, kSamplesHelp)->required();
+    add_output(fit, "FILE", kOutputHelp);
 
     CLI::App& curve = add(
         "fit-curve", "Find the cache levels in any tool's latency curve",
@@ -182,6 +187,16 @@ class Parser {
     list.add_flag("--json", arguments_.json, "Print JSON");
   }
 
+  void add_standards(CLI::App& command) {
+    command
+        .add_option("--policy", arguments_.check.policy,
+                    "Floors, and the expected GPUs, links and hosts")
+        ->type_name("FILE");
+    command.add_option("--spec", arguments_.check.specs, "More datasheets")
+        ->type_name("FILE")
+        ->allow_extra_args(false);
+  }
+
   void add_judging(const WorkerCommand& worker) {
     CheckRequest& request = arguments_.check;
     CLI::App& check =
@@ -190,11 +205,7 @@ class Parser {
             [this, worker] { return check_command(worker, arguments_.request, arguments_.check); });
     check.add_option("PATH", request.paths,
                      "Profiles, or folders of runs; with none, measure this node");
-    check.add_option("--policy", request.policy, "Floors, and the expected GPUs, links and hosts")
-        ->type_name("FILE");
-    check.add_option("--spec", request.specs, "More datasheets")
-        ->type_name("FILE")
-        ->allow_extra_args(false);
+    add_standards(check);
     check
         .add_option("--hosts", request.hosts, "The expected hosts' names, in place of the policy's")
         ->type_name("FILE");
@@ -218,6 +229,46 @@ class Parser {
         ->check(CLI::Range(0.0, 1000.0));
     add_list(compare, "--only", arguments_.compare.only, "GLOB", "Compare only these metrics");
     compare.add_flag("--json", arguments_.json, "Print JSON");
+  }
+
+  void add_exporting() {
+    CLI::App& report = add(
+        "report", "Write one HTML page of figures, verdicts and plots, for up to 8 GPUs",
+        {"report h100-sxm h200-sxm -o report.html",
+         "report h200-sxm --plot latency -o latency.svg"},
+        [this] { return report_command(arguments_.report, arguments_.check, arguments_.output); });
+    report.add_option("PROFILE", arguments_.report.profiles, kProfileHelp)->required();
+    report.add_option("--plot", arguments_.report.plot, "One plot alone, as SVG")
+        ->type_name("NAME");
+    add_standards(report);
+    add_output(report, "FILE", "Where it goes; - is standard output", true);
+
+    ExportRequest& request = arguments_.exported;
+    CLI::App& exporter =
+        add("export", "Write a profile in another tool's format",
+            {"export h100-sxm --to cpp -o gpu.hpp",
+             "export h100-sxm --to accel-sim --base gpgpusim.config"},
+            [this] {
+              return export_command(arguments_.input, arguments_.exported, arguments_.output);
+            });
+    exporter.add_option("PROFILE", arguments_.input, kProfileHelp)->required();
+    exporter.add_option("--to", request.format, joined(export_formats(), ", "))
+        ->type_name("FORMAT")
+        ->required();
+    exporter.add_option("--base", request.base, "The tool's own file, for what the profile lacks")
+        ->type_name("FILE");
+    exporter.add_option("--set", request.settings, "A value of your own; for cpp, namespace=NAME")
+        ->type_name("KEY=VALUE")
+        ->allow_extra_args(false);
+    add_output(exporter, "FILE", kOutputHelp);
+
+    CLI::App& samples = add(
+        "samples", "Print a run's readings as a table, one to a row",
+        {"samples h100-sxm -o readings.csv"},
+        [this] { return samples_command(arguments_.input, arguments_.json, arguments_.output); });
+    samples.add_option("SAMPLES", arguments_.input, kSamplesHelp)->required();
+    samples.add_flag("--json", arguments_.json, "Print one JSON object a line, not CSV");
+    add_output(samples, "FILE", kOutputHelp);
   }
 
   // Names the nearest command or flag to an unknown one.

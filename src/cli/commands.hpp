@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "check/judge.hpp"
 #include "fit/curve_file.hpp"
 #include "run/record_node.hpp"
 
@@ -42,9 +43,28 @@ struct CompareRequest {
   std::vector<std::string> only;
 };
 
+Standards standards_of(const CheckRequest& request);
+
 ExitCode check_command(const WorkerCommand& worker, const RunRequest& run,
                        const CheckRequest& request);
 ExitCode compare_command(const CompareRequest& request, bool as_json);
+
+struct ReportRequest {
+  std::vector<std::string> profiles;
+  std::optional<std::string> plot;
+};
+
+struct ExportRequest {
+  std::string format;
+  std::optional<std::string> base;
+  std::vector<std::string> settings;  // KEY=VALUE
+};
+
+ExitCode report_command(const ReportRequest& request, const CheckRequest& check,
+                        const std::string& output);
+ExitCode export_command(const std::string& profile, const ExportRequest& request,
+                        const std::string& output);
+ExitCode samples_command(const std::string& samples, bool as_json, const std::string& output);
 
 // Parses the arguments, runs the command and reports its errors. Returns the exit code.
 int run_command_line(int argc, const char* const* argv, const WorkerCommand& worker);

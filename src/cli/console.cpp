@@ -10,6 +10,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "run/job.hpp"
+#include "samples/recording.hpp"
 
 namespace warpgauge {
 namespace {
@@ -28,6 +29,22 @@ void print_data(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
     throw InputError("cannot write to standard output: " + system_message());
   }
+}
+
+void write_output(const std::string& output, std::string_view text,
+                  const std::vector<std::filesystem::path>& inputs, bool is_profile) {
+  if (output.empty() || output == "-") return print_data(text);
+  const std::filesystem::path target = output;
+  std::error_code ignored;
+  const bool is_of_a_run =
+      target.filename() == kSamplesFile || (target.filename() == kProfileFile && !is_profile);
+  if (is_of_a_run && std::filesystem::exists(target, ignored))
+    throw InputError(fmt::format("-o {} would overwrite a file of a run", output));
+  for (const auto& input : inputs) {
+    if (std::filesystem::equivalent(input, target, ignored))
+      throw InputError(fmt::format("-o {} would overwrite the input", output));
+  }
+  write_atomically(target, text);
 }
 
 void say(std::string_view text) {

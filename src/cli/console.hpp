@@ -1,6 +1,7 @@
 // Data goes to standard output and all else to standard error.
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,6 +10,11 @@ namespace warpgauge {
 
 // Throws InputError if it cannot be written.
 void print_data(std::string_view text);
+
+// To the file, or to standard output where `output` is empty or "-". It never replaces one of the
+// `inputs` or a run's samples, and a run's profile only if `is_profile`. Throws InputError.
+void write_output(const std::string& output, std::string_view text,
+                  const std::vector<std::filesystem::path>& inputs, bool is_profile = false);
 
 // One line on standard error, safe for a terminal whatever the text holds.
 void say(std::string_view text);

@@ -33,19 +33,9 @@ std::string levels_table(const std::vector<Level>& levels, const std::string& un
 
 ExitCode fit_command(const std::string& samples, const std::string& output) {
   const std::filesystem::path file = locate(samples, kSamplesFile).file;
-  const std::filesystem::path target = output;
-  if (std::error_code ignored;
-      std::filesystem::equivalent(file, target, ignored) ||
-      (target.filename() == kSamplesFile && std::filesystem::exists(target, ignored))) {
-    throw InputError(fmt::format("-o {} would overwrite samples", output));
-  }
   const Profile profile = fit_profile(read_recording(file));
   warn(profile.warnings);
-  if (output.empty() || output == "-") {
-    print_data(to_text(profile));
-  } else {
-    write_atomically(target, to_text(profile));
-  }
+  write_output(output, to_text(profile), {file}, true);
   return ExitCode::ok;
 }
 

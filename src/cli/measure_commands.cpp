@@ -10,6 +10,7 @@
 #include "cli/console.hpp"
 #include "fit/fit.hpp"
 #include "profile/table.hpp"
+#include "report/page.hpp"
 #include "samples/codec.hpp"
 #include "samples/probes.hpp"
 
@@ -40,16 +41,17 @@ ExitCode outcome_of(const Recording& recording, const Profile& profile) {
 ExitCode fit_and_show(const std::filesystem::path& samples) {
   const Recording recording = read_recording(samples);
   const std::string text = to_text(fit_profile(recording));
+  const Profile profile = parse_profile(text);  // rounded as it is stored
   try {
     write_atomically(samples.parent_path() / kProfileFile, text);
+    write_atomically(samples.parent_path() / "report.html", report_page({profile}, {}));
   } catch (const InputError& error) {
     throw MeasureError(fmt::format("{}; the samples are kept for 'warpgauge fit'", error.what()));
   }
-  const Profile profile = parse_profile(text);  // rounded as it is stored
   print_data(render_table(profile, output_takes_colour()) + '\n');
   warn(profile.warnings);
   const ExitCode code = outcome_of(recording, profile);
-  say("samples and profile are in " + samples.parent_path().string());
+  say("samples, profile and report are in " + samples.parent_path().string());
   return code;
 }
 

@@ -13,34 +13,33 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path bundle_folder() {
+fs::path bundle_folder(const fs::path& owner) {
   std::error_code ignored;  // without /proc there are no bundled results
-  const fs::path program = fs::read_symlink("/proc/self/exe", ignored);
-  return program.parent_path().parent_path() / "share/warpgauge/results";
+  return fs::canonical(owner, ignored).parent_path().parent_path() / "share/warpgauge/results";
 }
 
 }  // namespace
 
-std::vector<std::string> bundled_results() {
+std::vector<std::string> bundled_results(const fs::path& owner) {
   std::vector<std::string> names;
   std::error_code ignored;
-  for (const auto& entry : fs::directory_iterator(bundle_folder(), ignored)) {
+  for (const auto& entry : fs::directory_iterator(bundle_folder(owner), ignored)) {
     if (fs::exists(entry.path() / kProfileFile, ignored)) names.push_back(entry.path().filename());
   }
   std::ranges::sort(names);
   return names;
 }
 
-Located locate(const std::string& argument, const std::string& name) {
+Located locate(const std::string& argument, const std::string& name, const fs::path& owner) {
   std::error_code ignored;
   const bool is_bare_name = argument != "-" && argument.find_first_of("/.") == std::string::npos;
   if (!is_bare_name || fs::exists(argument, ignored)) return {find_run_file(argument, name), false};
-  const auto names = bundled_results();
+  const auto names = bundled_results(owner);
   if (std::ranges::find(names, argument) == names.end()) {
     throw InputError(fmt::format("'{}' is no file, folder or bundled result ({})", argument,
                                  names.empty() ? "none is installed" : joined(names, ", ")));
   }
-  return {bundle_folder() / argument / name, true};
+  return {bundle_folder(owner) / argument / name, true};
 }
 
 }  // namespace warpgauge

@@ -47,17 +47,10 @@ std::string value_cells(const Profile& profile, const Metric& metric, double val
 
 // A twin is shown beside its cycles, and has no row of its own.
 Metrics rows_of(const Profile& profile) {
-  Metrics rows;
-  for (const Metric& metric : profile.metrics) {
-    const bool is_twin =
-        metric.key.ends_with("_ns") &&
-        profile.find(metric.key.substr(0, metric.key.size() - 2) + "cycles") != nullptr;
-    if (!is_twin) rows.push_back(&metric);
-  }
-  // In the catalogue's order, however the file has them; keys of a later version come last.
-  std::ranges::stable_sort(rows, {}, [](const Metric* row) {
-    const MetricInfo* info = find_metric(row->key);
-    return info != nullptr ? info - catalogue().data() : std::ssize(catalogue());
+  Metrics rows = in_catalogue_order(profile);
+  std::erase_if(rows, [&](const Metric* row) {
+    return row->key.ends_with("_ns") &&
+           profile.find(row->key.substr(0, row->key.size() - 2) + "cycles") != nullptr;
   });
   return rows;
 }
@@ -81,6 +74,16 @@ std::string fold_skipped_topics(Metrics& rows) {
 }
 
 }  // namespace
+
+Metrics in_catalogue_order(const Profile& profile) {
+  Metrics rows;
+  for (const Metric& metric : profile.metrics) rows.push_back(&metric);
+  std::ranges::stable_sort(rows, {}, [](const Metric* row) {
+    const MetricInfo* info = find_metric(row->key);
+    return info != nullptr ? info - catalogue().data() : std::ssize(catalogue());
+  });
+  return rows;
+}
 
 std::string format_quantity(double value, std::string_view unit) {
   if (unit == "bytes") return format_bytes(value);

@@ -9,6 +9,9 @@ namespace warpgauge {
 // The profile for a person to read: the GPU, the run, then every metric by topic.
 std::string render_table(const Profile& profile, bool colour);
 
+// However the file has them. Keys of a later version come last.
+std::vector<const Metric*> in_catalogue_order(const Profile& profile);
+
 // About four significant digits, with sizes in binary units: "4594 GB/s", "24.8 MiB".
 std::string format_quantity(double value, std::string_view unit);
 

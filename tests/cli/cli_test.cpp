@@ -17,8 +17,8 @@ TEST_CASE("field fault 1: with no GPU, run exits 3 and substitutes nothing") {
 
 TEST_CASE("each command has help with an example") {
   const Shell shell;
-  for (const std::string name :
-       {"run", "fit", "fit-curve", "redact", "show", "get", "list", "doctor", "check", "compare"}) {
+  for (const std::string name : {"run", "fit", "fit-curve", "redact", "show", "get", "list",
+                                 "doctor", "check", "compare", "report", "export", "samples"}) {
     CHECK_THAT(shell.must("warpgauge " + name + " --help"), has_text("  warpgauge " + name));
     CHECK_THAT(shell.must("warpgauge --help"), has_text("  " + name + " "));
   }
@@ -50,6 +50,11 @@ TEST_CASE("wrong usage exits 2 with the cause") {
       {"compare h100-sxm", "NEW"},
       {"compare h100-sxm h100-sxm --threshold -1", "threshold"},
       {"compare h100-sxm h100-sxm --only dram", "matches no metric"},
+      {"report h100-sxm", "--output"},
+      {"export h100-sxm --to xml", "there are cpp"},
+      {"export h100-sxm --to accel-sim", "needs --base"},
+      {"export h100-sxm --to csv --set a=1", "takes no --set"},
+      {"export h100-sxm --to llm-analysis --set peak", "KEY=VALUE"},
       {"list everything", "everything"},
   }));
   CAPTURE(arguments);

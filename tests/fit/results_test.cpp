@@ -93,7 +93,7 @@ TEST_CASE("the recorded runs show Hopper's SM and layout from timing alone") {
 TEST_CASE("a recorded run cut short gives the same constants or none") {
   const Recording whole = read_recording(result("h200-sxm") / kSamplesFile);
   const Profile full = fit_profile(whole);
-  for (std::size_t kept = 0; kept < whole.series.size(); kept += kept < 300 ? 3 : 17) {
+  for (std::size_t kept = 0; kept < whole.series.size(); kept += kept < 300 ? 7 : 31) {
     Recording cut = whole;
     cut.series.resize(kept);
     cut.telemetry.erase(

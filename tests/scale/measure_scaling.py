@@ -42,7 +42,15 @@ def as_lines(items):
 def more_cases(times):
     """Each copy has numeric parameters of its own, so that none replaces another."""
     header, *body, end = records()
-    swept = ("footprint_bytes", "bytes", "span_bytes", "runs", "nodes", "bytes_in_flight", "load_gb_s")
+    swept = (
+        "footprint_bytes",
+        "bytes",
+        "span_bytes",
+        "runs",
+        "nodes",
+        "bytes_in_flight",
+        "load_gb_s",
+    )
     copies = [
         record | {"params": {k: v + copy if k in swept else v for k, v in record["params"].items()}}
         for copy in range(times)
@@ -63,7 +71,9 @@ def falling_sweep(times):
     """The worst case of a fit that must rise."""
     header, *_, end = records()
     case = {"kind": "sample", "probe": "latency.translation", "unit": "cycles"}
-    points = (case | {"params": {"span_bytes": 1 + i}, "samples": [1e6 - i]} for i in range(8000 * times))
+    points = (
+        case | {"params": {"span_bytes": 1 + i}, "samples": [1e6 - i]} for i in range(8000 * times)
+    )
     return as_lines([header, *points, end])
 
 
@@ -77,7 +87,8 @@ def longer_curve(times):
     dice = random.Random(1)
     sizes = (2 ** dice.uniform(10, 30) for _ in range(50_000 * times))
     return "size_bytes,latency_cycles\n" + "".join(
-        f"{size:.0f},{30 * 3 ** (math.log2(size) // 8) * dice.uniform(0.99, 1.01):.2f}\n" for size in sizes
+        f"{size:.0f},{30 * 3 ** (math.log2(size) // 8) * dice.uniform(0.99, 1.01):.2f}\n"
+        for size in sizes
     )
 
 
@@ -98,7 +109,9 @@ def grows_in_step(folder, command, make):
 def checks_a_fleet(folder):
     text = (RESULT / "profile.json").read_text()
     profile = json.loads(text)
-    rate = f'"dram.read_gb_s": {{"status":"ok","value":{profile["metrics"]["dram.read_gb_s"]["value"]}'
+    rate = (
+        f'"dram.read_gb_s": {{"status":"ok","value":{profile["metrics"]["dram.read_gb_s"]["value"]}'
+    )
     for number in range(10_000):
         own = text.replace(profile["host"]["name"], f"node{number // 8}")
         own = own.replace(profile["device"]["uuid"], f"GPU-{number}")
@@ -111,7 +124,9 @@ def checks_a_fleet(folder):
     met = True
     for flag in ("--line", "--json"):
         seconds, memory, out = cost("check", folder, flag, codes=(1,))
-        print(f"| `check {flag}`, 10,000 profiles | {len(text) / 100:.0f} | {seconds:.1f} | {memory:.0f} |")
+        print(
+            f"| `check {flag}`, 10,000 profiles | {len(text) / 100:.0f} | {seconds:.1f} | {memory:.0f} |"
+        )
         met &= seconds <= 20 and memory <= 500
     found = json.loads(out)
     assert [gpu["uuid"] for gpu in found["gpus"] if gpu["verdict"] != "pass"] == ["GPU-4321"]
@@ -123,7 +138,10 @@ def main():
     print("| Input | MB at ten times | Seconds | Memory, MB |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        met = [grows_in_step(folder, "fit", make) for make in (more_cases, more_readings, falling_sweep)]
+        met = [
+            grows_in_step(folder, "fit", make)
+            for make in (more_cases, more_readings, falling_sweep)
+        ]
         met.append(grows_in_step(folder, "show", larger_profile))
         met.append(grows_in_step(folder, "fit-curve", longer_curve))
         met.append(checks_a_fleet(folder / "fleet"))

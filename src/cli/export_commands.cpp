@@ -1,0 +1,65 @@
+// The commands that hand a run to people and to other tools: report, export and samples.
+#include <fmt/format.h>
+
+#include "base/files.hpp"
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "export/export.hpp"
+#include "export/sample_rows.hpp"
+#include "profile/locate.hpp"
+#include "report/page.hpp"
+
+namespace warpgauge {
+
+ExitCode report_command(const ReportRequest& request, const CheckRequest& check,
+                        const std::string& output) {
+  std::vector<std::filesystem::path> files;
+  for (const std::string& argument : request.profiles) {
+    const auto below = find_run_files(argument, kProfileFile);
+    if (below.size() > 1) {
+      files.insert(files.end(), below.begin(), below.end());
+    } else {
+      files.push_back(locate(argument, kProfileFile).file);
+    }
+  }
+  if (files.size() > kMostReportedGpus) {
+    throw InputError(fmt::format(
+        "a report holds up to {} GPUs, and these are {}; 'warpgauge check' takes any number",
+        kMostReportedGpus, files.size()));
+  }
+  std::vector<Profile> profiles;
+  profiles.reserve(files.size());
+  for (const auto& file : files) profiles.push_back(read_profile(file));
+  write_output(output,
+               request.plot ? report_plot(profiles, *request.plot)
+                            : report_page(profiles, standards_of(check)),
+               files);
+  return ExitCode::ok;
+}
+
+ExitCode export_command(const std::string& profile, const ExportRequest& request,
+                        const std::string& output) {
+  ExportOptions options;
+  for (const std::string& setting : request.settings) {
+    const std::size_t sign = setting.find('=');
+    if (sign == std::string::npos)
+      throw InputError(fmt::format("--set {} is not KEY=VALUE", setting));
+    options.given[setting.substr(0, sign)] = setting.substr(sign + 1);
+  }
+  if (request.base) options.base = read_text(*request.base);
+  const auto file = locate(profile, kProfileFile).file;
+  const Exported exported = export_profile(read_profile(file), request.format, options);
+  write_output(output, exported.text, {file, request.base.value_or("")});
+  for (const std::string& note : exported.notes) say(note);
+  return ExitCode::ok;
+}
+
+ExitCode samples_command(const std::string& samples, bool as_json, const std::string& output) {
+  const auto file = locate(samples, kSamplesFile).file;
+  const Recording recording = read_recording(file);
+  warn(recording.warnings);
+  write_output(output, sample_rows(recording, as_json), {file});
+  return ExitCode::ok;
+}
+
+}  // namespace warpgauge

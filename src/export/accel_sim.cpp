@@ -1,0 +1,252 @@
+// An overlay on the user's gpgpusim.config or trace.config. It changes only options that the base
+// has, since an unknown one stops the simulator.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+
+#include "base/error.hpp"
+#include "base/table_text.hpp"
+#include "base/text.hpp"
+#include "base/units.hpp"
+#include "export/export.hpp"
+#include "export/feed.hpp"
+
+namespace warpgauge {
+namespace {
+
+// An option's value is fields between commas and colons. One with no feed keeps the base's.
+using Feeds = std::map<std::string, std::vector<Feed>>;
+using Options = std::map<std::string, std::string>;
+
+// The name without its dash, and the value without a comment. Nothing for any other line.
+std::optional<std::pair<std::string, std::string>> option_of(std::string_view line) {
+  line = trim(line.substr(0, line.find('#')));
+  if (!line.starts_with('-')) return std::nullopt;
+  const std::size_t blank = std::min(line.find_first_of(" \t"), line.size());
+  return std::pair(std::string(line.substr(1, blank - 1)), std::string(trim(line.substr(blank))));
+}
+
+// With the separator before each but the first.
+std::vector<std::string> fields_in(const std::string& value) {
+  std::vector<std::string> fields(1);
+  for (const char letter : value) {
+    if (letter == ',' || letter == ':') fields.emplace_back();
+    fields.back() += letter;
+  }
+  return fields;
+}
+
+Feed base_number(const Options& base, const std::string& option, std::size_t field = 0) {
+  const auto fields = fields_in(base.contains(option) ? base.at(option) : "");
+  const auto cell = field < fields.size()
+                        ? parse_number_cell(fields[field].substr(field == 0 ? 0 : 1))
+                        : std::nullopt;
+  return cell ? Feed(cell->value) : Feed();
+}
+
+void add_instruction_feeds(const Profile& profile, Feeds& feeds) {
+  const auto latency = [&](const std::string& stem) {
+    return feed_of(profile, stem + ".latency_cycles").whole();
+  };
+  // The rate is rounded up to a power of two. A measured one may lie just above its own.
+  const auto interval = [&](const std::string& stem) {
+    const bool is_fma = !stem.starts_with("instruction.");
+    const Feed results = is_fma ? feed_of(profile, stem + ".flop_per_cycle") / 2
+                                : feed_of(profile, stem + ".op_per_cycle");
+    const Feed lanes =
+        results.apply([](double rate) { return std::exp2(std::ceil(std::log2(rate / 1.03))); });
+    return (32 * feed_of(profile, "sm.schedulers") / lanes).apply([](double cycles) {
+      return std::ceil(cycles);
+    });
+  };
+  const std::string add = "instruction.int32_add";
+  const std::string mad = "instruction.int32_mad";
+  const std::string special = "instruction.exp2";
+  // Add, max, multiply, multiply-add, divide. As in Accel-Sim's tuner, an FMA stands for its pipe.
+  for (const auto& [type, stems] : std::map<std::string, std::vector<std::string>>{
+           {"int", {add, add, mad, mad, "instruction.int32_div"}},
+           {"fp", {"fp32", "fp32", "fp32", "fp32", "instruction.fp32_div"}},
+           {"dp", {"fp64", "fp64", "fp64", "fp64", "instruction.fp64_div"}},
+           {"sfu", {special}}}) {
+    for (const std::string& stem : stems) {
+      feeds["ptx_opcode_latency_" + type].push_back(latency(stem));
+      feeds["ptx_opcode_initiation_" + type].push_back(interval(stem));
+    }
+  }
+  for (const auto& [type, stem] :
+       Options{{"int", mad}, {"sp", "fp32"}, {"dp", "fp64"}, {"sfu", special}}) {
+    feeds["trace_opcode_latency_initiation_" + type] = {latency(stem), interval(stem)};
+  }
+}
+
+// The simulator needs these to agree, so they change together or not at all.
+void add_shared_memory_feeds(const Profile& profile, Feeds& feeds) {
+  const Feed unified = 32 * (feed_of(profile, "l1.unified_bytes") / (32 * kKiB)).whole();
+  const Feed shared = feed_of(profile, "device.shared_bytes_per_sm");
+  if (!unified.value || !shared.value) return;
+  feeds["gpgpu_unified_l1d_size"] = {unified};
+  feeds["gpgpu_shmem_size"] = feeds["gpgpu_shmem_sizeDefault"] = {shared};
+  feeds["gpgpu_shmem_option"] = {shared / kKiB};
+}
+
+// There is no option for bandwidth or for L2's size: both follow from the channels, whose width and
+// kind stay the base's.
+void add_memory_feeds(const Profile& profile, const Options& base, Feeds& feeds) {
+  const auto if_whole = [](const Feed& feed) {
+    return feed.apply([](double number) { return number == std::floor(number) ? number : 0; });
+  };
+  const Feed channels = if_whole(feed_of(profile, "device.memory_bus_bits") / 8 /
+                                 base_number(base, "gpgpu_dram_buswidth"));
+  const Feed dram_mhz = 2 * feed_of(profile, "device.max_memory_mhz") /
+                        base_number(base, "dram_data_command_freq_ratio");
+  const Feed way_bytes = channels * base_number(base, "gpgpu_n_sub_partition_per_mchannel") *
+                         base_number(base, "gpgpu_cache:dl2", 1) *
+                         base_number(base, "gpgpu_cache:dl2", 2);
+  const Feed ways = (feed_of(profile, "device.l2_bytes") / way_bytes).whole();
+  const bool fits = dram_mhz.value && ways.value;
+  feeds["gpgpu_clock_domains"] = {
+      feed_of(profile, "sm.clock_mhz").whole(), {}, {}, fits ? dram_mhz : Feed()};
+  if (!fits) return;
+  feeds["gpgpu_n_mem"] = {channels};
+  feeds["gpgpu_cache:dl2"] = {{}, {}, {}, ways};
+}
+
+Feeds feeds_for(const Profile& profile, const Options& base) {
+  const auto of = [&](const char* key) { return feed_of(profile, key); };
+  const Feed l2 = of("l2.near_latency_cycles");
+  Feeds feeds{
+      {"gpgpu_l1_latency", {of("l1.latency_cycles").whole()}},
+      {"gpgpu_smem_latency", {of("shared.latency_cycles").whole()}},
+      // The simulator adds each level's latency to those before it.
+      {"gpgpu_l2_rop_latency", {(l2 - of("l1.latency_cycles")).whole()}},
+      {"dram_latency", {(of("dram.latency_cycles") - l2).whole()}},
+      {"gpgpu_kernel_launch_latency", {(of("launch.device_gap_us") * of("sm.clock_mhz")).whole()}},
+      {"gpgpu_shmem_num_banks", {of("shared.banks")}},
+      {"gpgpu_num_sched_per_core", {of("sm.schedulers")}},
+      {"gpgpu_n_clusters", {of("device.sm_count")}},
+      {"gpgpu_n_cores_per_cluster", {of("device.sm_count") / of("device.sm_count")}},
+      {"gpgpu_shader_core_pipeline", {of("device.max_threads_per_sm"), of("device.warp_size")}},
+      {"gpgpu_shader_registers", {of("device.registers_per_sm")}},
+      {"gpgpu_shader_cta", {of("device.max_blocks_per_sm")}},
+  };
+  add_instruction_feeds(profile, feeds);
+  add_shared_memory_feeds(profile, feeds);
+  add_memory_feeds(profile, base, feeds);
+  return feeds;
+}
+
+struct Setting {
+  std::string value;
+  std::string source;  // empty where it is all the base's
+};
+
+Setting overlaid(const std::string& inherited, const std::vector<Feed>& feeds) {
+  auto fields = fields_in(inherited);
+  Feed all = 1;
+  std::size_t fed = 0;
+  for (std::size_t i = 0; i < std::min(fields.size(), feeds.size()); ++i) {
+    if (!feeds[i].value) continue;
+    fields[i].replace(i == 0 ? 0 : 1, std::string::npos,
+                      compact(exact(feeds[i].value.value_or(0))));
+    all = all * feeds[i];
+    ++fed;
+  }
+  return {joined(fields, ""),
+          fed == 0
+              ? ""
+              : all.source() + (fed < fields.size() ? "; its other fields are inherited" : "")};
+}
+
+// The carve-outs end at the GPU's own size, after those of the base that are smaller.
+Setting carveouts(const std::string& inherited, const Feed& largest) {
+  std::string value;
+  for (const std::string_view size : split(inherited, ',')) {
+    if (const auto cell = parse_number_cell(size); cell && cell->value < largest.value)
+      value.append(size) += ',';
+  }
+  return {value + compact(exact(largest.value.value_or(0))),
+          largest.source() + "; the smaller sizes are inherited"};
+}
+
+Setting setting_of(const std::string& name, const std::string& inherited, const Feeds& feeds,
+                   const Options& given) {
+  if (given.contains(name)) return {given.at(name), "given by --set"};
+  if (!feeds.contains(name)) return {inherited, ""};
+  return name == "gpgpu_shmem_option" ? carveouts(inherited, feeds.at(name).front())
+                                      : overlaid(inherited, feeds.at(name));
+}
+
+// Accel-Sim's tuner names a folder after it.
+std::string folder_name(const Profile& profile) {
+  std::string name = text_of(member(profile.device, "name"), "GPU");
+  std::ranges::replace_if(
+      name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
+  return name;
+}
+
+}  // namespace
+
+Exported for_accel_sim(const Profile& profile, const ExportOptions& options) {
+  if (!options.base)
+    throw InputError(
+        "--to accel-sim needs --base, with the gpgpusim.config or trace.config of a similar GPU");
+  const auto lines = split(trim(*options.base), '\n');
+  Options base;
+  for (const std::string_view line : lines) {
+    if (const auto option = option_of(line)) base[option->first] = option->second;
+  }
+  Options given;
+  for (const auto& [name, value] : options.given) {
+    const std::string option = name.substr(name.starts_with('-') ? 1 : 0);
+    if (!base.contains(option))
+      throw InputError(fmt::format("--set {}: the base has no such option", name));
+    base[option] = given[option] = printable(value);
+  }
+
+  const Feeds feeds = feeds_for(profile, base);
+  std::string body;
+  std::vector<std::string> placeholders;
+  std::set<std::string> changed;
+  for (const std::string_view line : lines) {
+    const auto option = option_of(line);
+    const Setting setting =
+        option ? setting_of(option->first, option->second, feeds, given) : Setting{};
+    if (option && std::ranges::any_of(fields_in(':' + setting.value), [](const std::string& field) {
+          return field.size() == 2 && field[1] == 'X';
+        })) {
+      placeholders.push_back(option->first);
+    }
+    if (option && !setting.source.empty()) {
+      body +=
+          fmt::format("# warpgauge: {}\n-{} {}\n", setting.source, option->first, setting.value);
+      changed.insert(option->first);
+    } else if (!line.starts_with("# warpgauge: ") && !line.starts_with("# Device Name = ")) {
+      body.append(line) += '\n';
+    }
+  }
+  if (changed.empty()) throw InputError("the base has no option that this profile can feed");
+  if (!placeholders.empty()) {
+    throw InputError(
+        fmt::format("the base has the placeholder X where the profile has no figure; give --set "
+                    "OPTION=VALUE for: {}",
+                    joined(placeholders, ", ")));
+  }
+
+  const std::string tally = fmt::format(
+      "{} options are set, each under a comment that says from what; the other {} are inherited "
+      "from the base, and not measured",
+      changed.size(), base.size() - changed.size());
+  Exported exported{
+      fmt::format("# Device Name = {}\n# warpgauge: {}\n{}", folder_name(profile), tally, body),
+      {tally}};
+  if (base.contains("gpgpu_n_mem") && !changed.contains("gpgpu_n_mem")) {
+    exported.notes.emplace_back(
+        "the base's channels do not divide this GPU's bus, so DRAM's bandwidth and L2's size stay "
+        "the base's");
+  }
+  return exported;
+}
+
+}  // namespace warpgauge

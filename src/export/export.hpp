@@ -1,0 +1,39 @@
+// A profile in other tools' formats. No export invents a value, and each says where its values are
+// from. All throw InputError.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "profile/profile.hpp"
+
+namespace warpgauge {
+
+struct ExportOptions {
+  std::optional<std::string> base{};           // the text of the user's own configuration
+  std::map<std::string, std::string> given{};  // by --set
+};
+
+struct Exported {
+  std::string text;
+  std::vector<std::string> notes{};  // for standard error
+};
+
+std::vector<std::string> export_formats();
+Exported export_profile(const Profile& profile, const std::string& format,
+                        const ExportOptions& options);
+
+// The formats that hold every figure.
+std::string as_cpp_header(const Profile& profile, const std::string& name_space);
+std::string as_csv(const Profile& profile);
+std::string as_markdown(const Profile& profile);
+std::string as_prometheus(const Profile& profile);
+
+// The configurations of other tools.
+Exported for_accel_sim(const Profile& profile, const ExportOptions& options);
+Exported for_llm_analysis(const Profile& profile, const ExportOptions& options);
+Exported for_llmcompass(const Profile& profile, const ExportOptions& options);
+
+}  // namespace warpgauge

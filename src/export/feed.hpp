@@ -1,0 +1,36 @@
+// Numbers for another tool's settings, each with where it is from.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "profile/profile.hpp"
+
+namespace warpgauge {
+
+// Arithmetic carries a missing value along.
+struct Feed {
+  std::optional<double> value{};
+  std::set<std::string> keys{};  // of the figures behind it
+  bool measured = false;         // if not, they are all the driver's
+
+  Feed() = default;
+  Feed(double constant) : value(constant) {}
+
+  // "measured (dram.read_gb_s)"
+  [[nodiscard]] std::string source() const;
+  [[nodiscard]] Feed apply(const std::function<double(double)>& function) const;
+  [[nodiscard]] Feed whole() const;
+};
+
+Feed operator*(const Feed& first, const Feed& second);
+Feed operator/(const Feed& first, const Feed& second);
+Feed operator-(const Feed& first, const Feed& second);
+
+// A metric, or a number of the driver's as "device.sm_count". A lower bound gives no value, since
+// the other tool would take it for the figure.
+Feed feed_of(const Profile& profile, const std::string& key);
+
+}  // namespace warpgauge

@@ -1,0 +1,60 @@
+// CSV and Markdown.
+#include <fmt/format.h>
+
+#include <cctype>
+
+#include "base/text.hpp"
+#include "export/export.hpp"
+#include "export/figures.hpp"
+#include "profile/table.hpp"
+
+namespace warpgauge {
+namespace {
+
+std::string markdown_text(std::string_view text) {
+  constexpr std::string_view kSpecial = "\\`*_[]<>|&~$!#@:";
+  std::string escaped;
+  for (const char letter : printable(text)) {
+    if (kSpecial.find(letter) != std::string_view::npos) escaped += '\\';
+    escaped += letter;
+  }
+  return escaped;
+}
+
+}  // namespace
+
+std::string as_csv(const Profile& profile) {
+  std::string table =
+      "gpu,key,value,unit,status,source,method,interval_low,interval_high,sm_mhz,reason\n";
+  const auto number = [](std::optional<double> value) { return value ? exact(*value) : Json(); };
+  for (const Metric& figure : figures_of(profile)) {
+    const auto& ends = figure.interval;
+    std::vector<std::string> cells;
+    for (const Json& cell :
+         Json::array({text_of(member(profile.device, "name")), figure.key, number(figure.value),
+                      figure.unit, name_of(figure.status), source_of(figure), figure.method,
+                      ends ? exact(ends->low) : Json(), ends ? exact(ends->high) : Json(),
+                      number(figure.sm_mhz), figure.reason})) {
+      cells.push_back(csv_cell(cell));
+    }
+    table += joined(cells, ",") + '\n';
+  }
+  return table;
+}
+
+std::string as_markdown(const Profile& profile) {
+  std::string page = fmt::format("# {}\n\n| Figure | Value | Source | Note |\n|---|---:|---|---|\n",
+                                 markdown_text(description_of(profile)));
+  for (const Metric& figure : figures_of(profile)) {
+    const std::string note = figure.status == Status::ok
+                                 ? ""
+                                 : fmt::format("{}: {}", name_of(figure.status), figure.reason);
+    page +=
+        fmt::format("| `{}` | {} | {} | {} |\n", figure.key,
+                    figure.value ? markdown_text(format_quantity(*figure.value, figure.unit)) : "",
+                    source_of(figure), markdown_text(note));
+  }
+  return page;
+}
+
+}  // namespace warpgauge

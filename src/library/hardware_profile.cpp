@@ -1,0 +1,81 @@
+#include <dlfcn.h>
+#include <fmt/format.h>
+#include <warpgauge/warpgauge.hpp>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "export/figures.hpp"
+#include "profile/locate.hpp"
+#include "samples/recording.hpp"
+
+namespace warpgauge {
+namespace {
+
+// The bundled results lie beside this library, wherever the program that uses it is.
+std::filesystem::path own_file() {
+  Dl_info library{};
+  return dladdr(reinterpret_cast<void*>(&own_file), &library) != 0 ? library.dli_fname : "";
+}
+
+}  // namespace
+
+struct HardwareProfile::Contents {
+  std::string name;
+  std::vector<Metric> figures;
+
+  template <class Read>
+  static HardwareProfile from(Read read) try {
+    const Profile profile = read();
+    return HardwareProfile(std::make_shared<Contents>(
+        Contents{text_of(member(profile.device, "name")), figures_of(profile)}));
+  } catch (const std::runtime_error& error) {
+    throw Error(error.what());
+  }
+};
+
+HardwareProfile::HardwareProfile(std::shared_ptr<const Contents> contents)
+    : contents_(std::move(contents)) {}
+
+HardwareProfile HardwareProfile::load(const std::string& source) {
+  return Contents::from(
+      [&] { return read_profile(locate(source, kProfileFile, own_file()).file); });
+}
+
+HardwareProfile HardwareProfile::parse(const std::string& json) {
+  return Contents::from([&] { return parse_profile(json); });
+}
+
+std::string HardwareProfile::device_name() const { return contents_->name; }
+
+std::vector<std::string> HardwareProfile::keys() const {
+  std::vector<std::string> all;
+  all.reserve(contents_->figures.size());
+  for (const Metric& metric : contents_->figures) all.push_back(metric.key);
+  return all;
+}
+
+Figure HardwareProfile::figure(const std::string& key) const {
+  const auto found = std::ranges::find(contents_->figures, key, &Metric::key);
+  if (found == contents_->figures.end()) {
+    throw Error(fmt::format(
+        "the profile has no '{}'{}", key,
+        contents_->figures.empty() ? "" : "; did you mean '" + nearest(key, keys()) + "'?"));
+  }
+  return {std::string(name_of(found->status)),
+          found->value,
+          found->unit,
+          found->origin,
+          found->method,
+          found->reason};
+}
+
+double HardwareProfile::value(const std::string& key, const std::string& unit) const {
+  const Figure found = figure(key);
+  if (found.unit != unit) throw Error(fmt::format("{} is in {}, not {}", key, found.unit, unit));
+  if (found.status != "ok" || !found.value)
+    throw Error(fmt::format("{} is {}: {}", key, found.status, found.reason));
+  return *found.value;
+}
+
+}  // namespace warpgauge

@@ -1,0 +1,117 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "profile/table.hpp"
+#include "report/plots.hpp"
+#include "report/svg.hpp"
+
+namespace warpgauge {
+namespace {
+
+// A whole number that a map has room for.
+std::optional<std::size_t> index_of(const Json& value) {
+  constexpr double kMostIndex = 1023;
+  const auto number = number_of(value);
+  return number && *number >= 0 && *number <= kMostIndex
+             ? std::optional(static_cast<std::size_t>(*number))
+             : std::nullopt;
+}
+
+HeatMap sm_map(const Profile& profile) {
+  constexpr std::size_t kColumns = 12;
+  HeatMap map{"SM, counted from the row's first", "First SM of the row", "cycles"};
+  for (const Json& row : member_at(profile.models, {"layout", "sms"})) {
+    const auto sm = index_of(member(row, "sm"));
+    const auto cycles = number_of(member(row, "l2_latency_cycles"));
+    if (!sm || !cycles) continue;
+    const auto partition = index_of(member(row, "partition"));
+    const std::string letter =
+        partition ? std::string(1, static_cast<char>('A' + (*partition % 26))) : "";
+    map.tiles.push_back(
+        {*sm % kColumns, *sm / kColumns, *cycles, letter,
+         fmt::format("SM {}{}: {} to L2", *sm, partition ? ", partition " + letter : "",
+                     format_quantity(*cycles, "cycles"))});
+    while (map.rows.size() <= *sm / kColumns)
+      map.rows.push_back(std::to_string(map.rows.size() * kColumns));
+  }
+  for (std::size_t column = 0; column < kColumns; ++column)
+    map.columns.push_back(std::to_string(column));
+  return map;
+}
+
+HeatMap peer_matrix(const std::vector<const Profile*>& node) {
+  HeatMap map{"Peer that is read", "GPU that reads", "GB/s"};
+  std::set<std::size_t> gpus;
+  for (const Profile* profile : node) {
+    const std::size_t own = index_of(member(profile->device, "index")).value_or(0);
+    for (const Json& row : member(profile->models, "peers")) {
+      const auto peer = index_of(member(row, "peer"));
+      const auto rate = number_of(member(row, "read_gb_s"));
+      if (!peer || !rate) continue;
+      gpus.insert({own, *peer});
+      map.tiles.push_back(
+          {*peer, own, *rate, fmt::format("{:.0f}", *rate),
+           fmt::format("GPU {} reads GPU {} at {} over {}", own, *peer,
+                       format_quantity(*rate, "GB/s"), text_of(member(row, "link")))});
+    }
+  }
+  for (Tile& tile : map.tiles) {
+    tile.column = std::distance(gpus.begin(), gpus.find(tile.column));
+    tile.row = std::distance(gpus.begin(), gpus.find(tile.row));
+  }
+  for (const std::size_t gpu : gpus) map.columns.push_back(std::to_string(gpu));
+  map.rows = map.columns;
+  return map;
+}
+
+// Adds a plot for each map that has tiles, or one empty plot.
+void add_maps(const Plot& about, const std::vector<std::pair<std::string, HeatMap>>& maps,
+              std::vector<Plot>& plots) {
+  std::size_t added = 0;
+  for (const auto& [whose, map] : maps) {
+    if (map.tiles.empty()) continue;
+    Plot& plot = plots.emplace_back(about);
+    if (maps.size() > 1) plot.title += ": " + whose;
+    if (++added > 1) plot.id += fmt::format("-{}", added);
+    plot.svg = svg_of(map, plot.title);
+  }
+  if (added == 0) plots.push_back(about);
+}
+
+}  // namespace
+
+std::vector<Plot> maps_of(const std::vector<Profile>& profiles) {
+  const auto labels = gpu_labels(profiles);
+  std::vector<std::pair<std::string, HeatMap>> sms;
+  std::map<std::pair<std::string, std::string>, std::vector<const Profile*>> runs;
+  for (std::size_t gpu = 0; const Profile& profile : profiles) {
+    sms.emplace_back(labels[gpu++], sm_map(profile));
+    runs[{text_of(member(profile.host, "name")), text_of(member(profile.run, "id"))}].push_back(
+        &profile);
+  }
+  std::vector<std::pair<std::string, HeatMap>> matrices;
+  matrices.reserve(runs.size());
+  for (const auto& [run, node] : runs) matrices.emplace_back(run.first, peer_matrix(node));
+
+  std::vector<Plot> plots;
+  add_maps({"sms",
+            "Each SM's way to L2",
+            "The shade is an SM's latency to L2, and the letter its partition. A block cannot "
+            "choose its SM, so the furthest one sets the pace of a latency-bound kernel.",
+            "l2.slowest_sm_latency_cycles",
+            {}},
+           sms, plots);
+  add_maps({"peers",
+            "The peer matrix",
+            "A collective runs at the pace of its slowest pair, so place ranks that talk most on "
+            "the fastest links.",
+            "peer.read_gb_s",
+            {}},
+           matrices, plots);
+  return plots;
+}
+
+}  // namespace warpgauge

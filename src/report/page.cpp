@@ -1,0 +1,200 @@
+#include "report/page.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/embedded.hpp"
+#include "base/text.hpp"
+#include "check/fleet.hpp"
+#include "profile/catalogue.hpp"
+#include "profile/table.hpp"
+#include "report/plots.hpp"
+#include "report/svg.hpp"
+
+namespace warpgauge {
+namespace {
+
+using Profiles = std::vector<Profile>;
+
+struct Headline {
+  const char* card;
+  const char* name;
+  const char* key;
+};
+
+// clang-format off
+constexpr auto kHeadlines = std::to_array<Headline>({
+  {"Latency", "Register", "register.latency_cycles"}, {"Latency", "Shared memory", "shared.latency_cycles"},
+  {"Latency", "L1", "l1.latency_cycles"}, {"Latency", "L2, near", "l2.near_latency_cycles"},
+  {"Latency", "L2, far", "l2.far_latency_cycles"}, {"Latency", "DRAM", "dram.latency_cycles"},
+  {"Bandwidth", "Shared memory", "shared.read_gb_s"}, {"Bandwidth", "L2 read", "l2.read_gb_s"},
+  {"Bandwidth", "DRAM read", "dram.read_gb_s"}, {"Bandwidth", "DRAM copy", "dram.copy_gb_s"},
+  {"Bandwidth", "Host to GPU", "host.pinned.h2d_gb_s"}, {"Bandwidth", "Peer read", "peer.read_gb_s"},
+  {"Compute", "FP64", "fp64.tflop_s"}, {"Compute", "FP32", "fp32.tflop_s"},
+  {"Compute", "FP16 tensor", "tensor.fp16.tflop_s"}, {"Compute", "BF16 tensor", "tensor.bf16.tflop_s"},
+  {"Compute", "BF16 sustained", "tensor.bf16.sustained_tflop_s"}, {"Compute", "FP8 tensor", "tensor.fp8.tflop_s"},
+  {"Sizes and costs", "L1 holds", "l1.capacity_bytes"}, {"Sizes and costs", "L2 holds", "l2.capacity_bytes"},
+  {"Sizes and costs", "In flight on an SM", "occupancy.fill_bytes_per_sm"}, {"Sizes and costs", "Launch in a stream", "launch.stream_us"},
+  {"Sizes and costs", "Launch and wait", "launch.round_trip_us"}, {"Sizes and costs", "Node of a graph", "launch.graph_node_us"},
+});
+// clang-format on
+
+std::string shown_quantity(double value, const std::string& unit) {
+  return markup_text(format_quantity(value, unit == "us" ? "µs" : unit));
+}
+
+std::string figure_cell(const Metric* metric) {
+  if (metric == nullptr) return R"(<td class="none">absent</td>)";
+  if (metric->value && metric->status == Status::ok)
+    return "<td>" + shown_quantity(*metric->value, metric->unit) + "</td>";
+  std::string status(name_of(metric->status));
+  std::ranges::replace(status, '_', ' ');
+  return fmt::format(
+      R"(<td class="{}" title="{}">{}</td>)", is_trouble(metric->status) ? "trouble" : "none",
+      markup_text(metric->reason),
+      metric->value ? "at least " + shown_quantity(*metric->value, metric->unit) : status);
+}
+
+std::string figure_row(const Profiles& profiles, const std::string& name, const MetricInfo& info) {
+  std::string row = fmt::format(R"(<tr><th scope="row" title="{}: {}">{}</th>)", info.key,
+                                markup_text(info.definition), name);
+  for (const Profile& profile : profiles) row += figure_cell(profile.find(info.key));
+  return row + "</tr>\n";
+}
+
+std::string figure_table(const Profiles& profiles, const std::string& rows) {
+  std::string head;
+  for (std::size_t gpu = 0; const std::string& label : gpu_labels(profiles)) {
+    head += fmt::format(R"(<th scope="col" class="c{}">{}</th>)", gpu++, markup_text(label));
+  }
+  return fmt::format(R"(<div class="scroll"><table>{}{}</table></div>)",
+                     profiles.size() > 1 ? "<tr><td></td>" + head + "</tr>" : "", rows);
+}
+
+std::string headline_cards(const Profiles& profiles) {
+  std::string cards;
+  for (auto row = kHeadlines.begin(); row != kHeadlines.end();) {
+    const std::string_view card = row->card;
+    std::string rows;
+    for (; row != kHeadlines.end() && row->card == card; ++row)
+      rows += figure_row(profiles, row->name, *find_metric(row->key));
+    cards += fmt::format("<section class=\"card\"><h3>{}</h3>{}</section>\n", card,
+                         figure_table(profiles, rows));
+  }
+  return cards;
+}
+
+std::string all_figures(const Profiles& profiles) {
+  std::string rows;
+  for (const MetricInfo& info : catalogue()) rows += figure_row(profiles, info.key, info);
+  return figure_table(profiles, rows);
+}
+
+std::string rulings_table(const Subject& gpu) {
+  std::string rows;
+  for (const Ruling& ruling : gpu.rulings) {
+    if (ruling.unit.empty()) continue;
+    const auto amount = [&](std::optional<double> number) {
+      return number ? shown_quantity(*number, ruling.unit) : "";
+    };
+    rows += fmt::format(
+        R"(<tr><th scope="row">{0}</th><td>{1}</td><td>{2}</td><td>{3}</td><td>{4}</td><td class="{5}">{5}</td></tr>)",
+        ruling.key, amount(ruling.datasheet), amount(ruling.ceiling), ruling.healthy_text(),
+        amount(ruling.measured), name_of(ruling.verdict));
+  }
+  return "<details><summary>Each figure against its datasheet</summary><div "
+         "class=\"scroll\"><table><tr><td></td><th>Datasheet</th><th>Ceiling</th>"
+         "<th>Healthy share (~ estimated)</th><th>Measured</th><th>Verdict</th></tr>" +
+         rows + "</table></div></details>";
+}
+
+std::string verdict_card(const Profile& profile, const Subject& gpu) {
+  const auto fact = [](const Json& object, const char* key) {
+    return markup_text(text_of(member(object, key), "?"));
+  };
+  std::string notes;
+  for (const auto& [cause, rulings] : gpu.findings()) {
+    notes += fmt::format("<li><b>Cause: {}.</b>", text_of(cause).name);
+    for (const Ruling* ruling : rulings)
+      notes += fmt::format(" <code>{}</code> {}.", ruling->key, markup_text(ruling->detail));
+    notes += fmt::format(" <i>Try: {}.</i></li>", markup_text(text_of(cause).advice));
+  }
+  for (const std::string& warning : profile.warnings)
+    notes += "<li>" + markup_text(warning) + "</li>";
+  return fmt::format(
+      R"(<section class="card"><h3><span class="badge {0}">{0}</span> {1}</h3><p class="facts">{2}, {3} SMs, compute capability {4}, driver {5}, {6}</p>)"
+      "{7}{8}</section>\n",
+      name_of(gpu.verdict()), markup_text(gpu.name), markup_text(gpu.label()),
+      fact(profile.device, "sm_count"), fact(profile.device, "compute_capability"),
+      fact(profile.run, "driver_version"), fact(profile.run, "start"),
+      notes.empty() ? "" : "<ul>" + notes + "</ul>", rulings_table(gpu));
+}
+
+std::string verdict_cards(const Profiles& profiles, const Standards& standards) {
+  std::vector<Subject> gpus;
+  gpus.reserve(profiles.size());
+  for (const Profile& profile : profiles) gpus.push_back(judge_gpu(profile, standards));
+  mark_outliers(gpus);
+  std::string cards;
+  for (std::size_t i = 0; i < gpus.size(); ++i) cards += verdict_card(profiles[i], gpus[i]);
+  return cards;
+}
+
+std::vector<Plot> plots_of(const Profiles& profiles) {
+  std::vector<Plot> plots = charts_of(profiles);
+  std::ranges::move(maps_of(profiles), std::back_inserter(plots));
+  return plots;
+}
+
+std::string why_empty(const Plot& plot, const Profile& profile) {
+  const Metric* metric = profile.find(plot.source);
+  return metric != nullptr && !metric->reason.empty() ? metric->reason
+                                                      : "the profile holds no such curve";
+}
+
+std::string plot_cards(const Profiles& profiles) {
+  std::string cards;
+  for (const Plot& plot : plots_of(profiles)) {
+    const std::string body =
+        plot.svg ? *plot.svg + "<figcaption>" + markup_text(plot.meaning) + "</figcaption>"
+                 : R"(<p class="none">Not measured: )" +
+                       markup_text(why_empty(plot, profiles.front())) + ".</p>";
+    cards += fmt::format("<figure class=\"card\" id=\"{}\"><h3>{}</h3>{}</figure>\n", plot.id,
+                         markup_text(plot.title), body);
+  }
+  return cards;
+}
+
+}  // namespace
+
+std::string report_page(const Profiles& profiles, const Standards& standards) {
+  std::vector<std::string> names;
+  for (const Profile& profile : profiles) {
+    const std::string name = markup_text(text_of(member(profile.device, "name"), "A GPU"));
+    if (std::ranges::count(names, name) == 0) names.push_back(name);
+  }
+  return fmt::format(
+      fmt::runtime(embedded::report_html), fmt::arg("title", joined(names, " and ")),
+      fmt::arg("version", WARPGAUGE_VERSION), fmt::arg("page_style", embedded::report_css),
+      fmt::arg("plot_style", embedded::plot_css), fmt::arg("script", embedded::report_js),
+      fmt::arg("width", std::min<std::size_t>(profiles.size(), 3)),
+      fmt::arg("headlines", headline_cards(profiles)),
+      fmt::arg("verdicts", verdict_cards(profiles, standards)),
+      fmt::arg("plots", plot_cards(profiles)), fmt::arg("figures", all_figures(profiles)));
+}
+
+std::string report_plot(const Profiles& profiles, const std::string& id) {
+  std::vector<std::string> known;
+  for (const Plot& plot : plots_of(profiles)) {
+    if (plot.id == id && plot.svg) return standalone_svg(*plot.svg);
+    if (plot.id == id)
+      throw MeasureError(
+          fmt::format("the plot '{}' is empty: {}", id, why_empty(plot, profiles.front())));
+    known.push_back(plot.id);
+  }
+  throw InputError(fmt::format("there is no plot '{}'; there are {}", id, joined(known, ", ")));
+}
+
+}  // namespace warpgauge

@@ -1,0 +1,46 @@
+// A user of the installed library. It exits 0 if all is as the header says.
+#include <warpgauge/warpgauge.hpp>
+
+#include <iostream>
+
+namespace {
+
+template <class Action>
+bool refuses(const std::string& cause, Action action) {
+  try {
+    action();
+  } catch (const warpgauge::Error& error) {
+    return std::string(error.what()).find(cause) != std::string::npos;  // NOLINT
+  }
+  return false;
+}
+
+}  // namespace
+
+int main() try {
+  using warpgauge::HardwareProfile;
+  const auto gpu = HardwareProfile::load("h100-sxm");
+  const warpgauge::Figure peer = gpu.figure("peer.read_gb_s");
+  int failures = 0;
+  int number = 0;
+  for (const bool holds : {
+           gpu.value("dram.read_gb_s", "GB/s") > 3000,
+           gpu.value("device.sm_count", "count") == 132,
+           gpu.device_name() == "NVIDIA H100 80GB HBM3",
+           gpu.keys().size() > 300,
+           !peer.value && peer.status == "not_applicable" && peer.unit == "GB/s",
+           refuses("is in GB/s", [&] { return gpu.value("dram.read_gb_s", "GiB/s"); }),
+           refuses("only one GPU", [&] { return gpu.value("peer.read_gb_s", "GB/s"); }),
+           refuses("did you mean 'dram.read_gb_s'", [&] { return gpu.figure("dram.read_gbs"); }),
+           refuses("No such file", [] { return HardwareProfile::load("absent.json"); }),
+           refuses("not JSON", [] { return HardwareProfile::parse("{"); }),
+       }) {
+    ++number;
+    if (!holds) std::cerr << "condition " << number << " does not hold\n";
+    failures += holds ? 0 : 1;
+  }
+  return failures;
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}

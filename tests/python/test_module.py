@@ -1,0 +1,44 @@
+"""The Python module, from python/ with WARPGAUGE_PROGRAM or as installed."""
+
+import json
+import tempfile
+import unittest
+from pathlib import Path
+
+import warpgauge
+
+RESULT = Path(__file__).parents[2] / "results" / "h100-sxm"
+
+
+class Module(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.file = Path(folder.name) / "-a b"
+
+    def test_a_profile_is_plain_data_however_it_was_saved(self):
+        text = (RESULT / "profile.json").read_text()
+        self.file.write_text(text, encoding="utf-16")
+        for source in ("h100-sxm", RESULT, self.file):
+            self.assertEqual(warpgauge.load_profile(source), json.loads(text))
+
+    def test_samples_are_a_flat_row_for_each_reading(self):
+        records = map(json.loads, (RESULT / "samples.jsonl").read_text().splitlines())
+        readings = sum(len(record["samples"]) for record in records if record["kind"] == "sample")
+        rows = warpgauge.load_samples("h100-sxm")
+        self.assertEqual(len(rows), readings)
+        chase = next(row for row in rows if row["probe"] == "latency.global")
+        self.assertEqual((chase["footprint_bytes"], round(chase["value"])), (4096, 32))
+
+    def test_a_torn_file_warns_and_a_bad_one_raises(self):
+        self.file.write_text((RESULT / "samples.jsonl").read_text()[:30000])
+        with self.assertWarnsRegex(UserWarning, "partial"):
+            self.assertTrue(warpgauge.load_samples(self.file))
+        with self.assertRaisesRegex(warpgauge.Error, "these are samples"):
+            warpgauge.load_profile(self.file)
+        with self.assertRaisesRegex(warpgauge.Error, "bundled result"):
+            warpgauge.load_profile("--help")
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,107 @@
+"""Opens reports in Chromium, offline: light and dark, on a desktop and on a phone.
+
+Usage: test_in_browser.py FOLDER_OF_PROGRAMS FOLDER_FOR_SCREENSHOTS
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import xml.etree.ElementTree as ElementTree
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+PROGRAMS, SHOTS = (Path(argument).resolve() for argument in sys.argv[1:3])
+HOSTILE = '<img src=x onerror="document.title=1"></script><script>document.title=1</script>'
+SCREENS = {"desktop": {"width": 1360, "height": 900}, "phone": {"width": 375, "height": 740}}
+
+# Labels that leave their plot, or that lie on one another.
+MISPLACED_LABELS = """() => [...document.querySelectorAll("svg")].flatMap(svg => {
+  const frame = svg.getBoundingClientRect();
+  const texts = [...svg.querySelectorAll("text")].map(text => [text.textContent, text.getBoundingClientRect()]);
+  const outside = box => box.left < frame.left - 1 || box.right > frame.right + 1 || box.bottom > frame.bottom + 1;
+  const meet = (a, b) => a !== b && a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 3 && b.top < a.bottom - 3;
+  return texts.filter(([, box]) => outside(box) || texts.some(([, other]) => meet(box, other))).map(([text]) => text);
+})"""
+
+
+def write_reports(folder):
+    def run(program, *arguments, **options):
+        command = [PROGRAMS / program, *arguments]
+        return subprocess.run(
+            command, cwd=folder, check=True, capture_output=True, **options
+        ).stdout
+
+    run("warpgauge-scripted", "run", env=os.environ | {"SCRIPT": '{"gpus":8}'})
+    profile = json.loads(run("warpgauge", "export", "h200-sxm", "--to", "json"))
+    profile["device"]["name"] = profile["host"]["name"] = HOSTILE
+    (folder / "hostile.json").write_text(json.dumps(profile))
+    reports = {
+        "one": ["h200-sxm"],
+        "two": ["h100-sxm", "h200-sxm"],
+        "node": ["runs"],
+        "hostile": ["hostile.json", "h100-sxm"],
+    }
+    for name, profiles in reports.items():
+        run("warpgauge", "report", *profiles, "-o", f"{name}.html")
+    return [folder / f"{name}.html" for name in reports]
+
+
+def check_plot(page, figure, touch):
+    assert figure.locator("text.axis").count() == 2
+    assert figure.locator("figcaption").inner_text().endswith(".")
+    mark = figure.locator(".mark:has(title), .tile").last
+    mark.scroll_into_view_if_needed()
+    page.wait_for_timeout(50)  # scrolling hides the tip
+    (mark.tap if touch else mark.hover)(force=True)
+    assert any(letter.isdigit() for letter in page.locator("#tip:visible").inner_text(timeout=3000))
+    with page.expect_download() as saving:
+        figure.get_by_role("button").click()
+    saved = ElementTree.parse(saving.value.path()).getroot()
+    assert saved.tag.endswith("svg") and "--paper" in saved[0].text
+
+
+def check_report(browser, report, screen, scheme):
+    touch = screen == "phone"
+    options = {"viewport": SCREENS[screen], "color_scheme": scheme, "has_touch": touch}
+    page = browser.new_context(offline=True, **options).new_page()
+    problems, requests = [], []
+    page.on("pageerror", lambda error: problems.append(error))
+    page.on("console", lambda message: problems.append(message.text))
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto(report.as_uri())
+    page.screenshot(path=SHOTS / f"{report.stem}-{screen}-{scheme}.png", full_page=True)
+
+    assert requests == [report.as_uri()]
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    red = page.evaluate("parseInt(getComputedStyle(document.body).backgroundColor.slice(4))")
+    assert (red < 128) == (scheme == "dark")
+    figures = page.locator("figure:has(svg)").all()
+    assert len(figures) >= 8
+    if report.stem == "hostile":
+        assert HOSTILE in page.locator("h1").inner_text() and HOSTILE in page.title()
+        assert page.locator("img").count() == 0
+    else:
+        assert not (misplaced := page.evaluate(MISPLACED_LABELS)), misplaced
+    for figure in figures if scheme == "light" else []:
+        check_plot(page, figure, touch)
+    assert not problems, problems
+    page.context.close()
+
+
+def main():
+    SHOTS.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        for report in write_reports(Path(folder)):
+            for screen in SCREENS:
+                for scheme in ("light", "dark"):
+                    check_report(browser, report, screen, scheme)
+        print(f"report test: passed in Chromium {browser.version}; screenshots are in {SHOTS}")
+
+
+if __name__ == "__main__":
+    main()
