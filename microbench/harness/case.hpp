@@ -91,7 +91,7 @@ template <class T>
 class Shared {
  public:
   template <class Make>
-  [[nodiscard]] T& get(Make make) const {
+  [[nodiscard]] T& get(const Make& make) const {
     std::optional<T>& slot = *slot_;
     return slot ? *slot : slot.emplace(make());
   }

@@ -84,6 +84,7 @@ struct Tma {
 
   static __device__ void wait_alone(unsigned stage, unsigned lap) {
     constexpr unsigned kMostTries = 1U << 20U;
+    // NOLINTNEXTLINE(readability-implicit-bool-conversion)
     if (__builtin_expect(has_arrived(stage, lap), 1)) return;
 #pragma unroll 1
     for (unsigned tries = 0; !has_arrived(stage, lap); ++tries) {

@@ -47,7 +47,7 @@ std::optional<double> Examination::value(const std::string& key) const {
 
 bool Examination::throttled_by(const std::string& reason) const {
   const Json& reasons = member(profile.run, "throttle_reasons");
-  return std::find(reasons.begin(), reasons.end(), reason) != reasons.end();
+  return std::ranges::any_of(reasons, [&](const Json& seen) { return seen == reason; });
 }
 
 bool Examination::fell_short(const std::string& key) const {
@@ -74,7 +74,7 @@ void rule_on_absence(Ruling& ruling, const Metric* metric) {
   }
 }
 
-void Examination::judge(Ruling& ruling, const Expected& expected, Cause cause) const {
+void Examination::judge(Ruling& ruling, const Expected& expected, Cause cause) {
   const auto amount = [&](double number) { return format_quantity(number, ruling.unit); };
   const double measured = ruling.measured.value_or(0);
   if (measured <= 0)

@@ -54,7 +54,7 @@ class Examination {
   void remark(const std::string& key, Verdict verdict, Cause cause, std::string detail);
 
  private:
-  void judge(Ruling& ruling, const Expected& expected, Cause cause) const;
+  static void judge(Ruling& ruling, const Expected& expected, Cause cause);
 };
 
 // Whether a ruling is a shortfall with that cause, and not a figure that is missing, zero or

@@ -142,7 +142,7 @@ std::vector<std::string> gpu_labels(const std::vector<Profile>& profiles) {
       std::string label = text_of(member(profile.device, "name"), "GPU");
       if (label.starts_with("NVIDIA ")) label.erase(0, label.find(' ') + 1);
       if (detail > 0) label = fmt::format("gpu{}", text_of(member(profile.device, "index")));
-      if (detail > 1) label = text_of(member(profile.host, "name")) + ' ' + label;
+      if (detail > 1) label = fmt::format("{} {}", text_of(member(profile.host, "name")), label);
       if (detail > 2) label += ' ' + text_of(member(profile.run, "start"));
       if (detail > 3) label += fmt::format(" ({})", labels.size() + 1);
       labels.push_back(std::move(label));

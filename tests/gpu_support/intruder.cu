@@ -59,7 +59,9 @@ int main(int argc, char** argv) {
     } else if (work == "copies") {
       must(cudaMemcpy(device, host, kBytes, cudaMemcpyHostToDevice));
     } else {
-      stir<<<1024, 256>>>(device, 16);
+      unsigned passes = 16;
+      void* arguments[] = {static_cast<void*>(&device), &passes};
+      must(cudaLaunchKernel(stir, 1024, 256, arguments));
       must(cudaDeviceSynchronize());
     }
   }

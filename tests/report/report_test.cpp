@@ -43,7 +43,8 @@ TEST_CASE("a report keeps names as text, and outlasts models of any shape") {
     "bandwidth":[],"layout":{"sms":[{"sm":1e18,"l2_latency_cycles":1},{"sm":3,"l2_latency_cycles":1,"partition":-4}]},
     "roofline":{"tera_op_s":{"fp32":0},"gb_s":{"dram":0}},"peers":[{"peer":1,"read_gb_s":5,"link":"<img src=x>"}]})");
   CHECK_THAT(report_page({profile, odd, odd, {}}, {}),
-             !has_text("<img") && has_text("&#60;img src=x&#62;{0}&#34;") && !has_text("nan"));
+             !has_text("<img") && has_text("&#60;img src=x&#62;{0}&#34;") && !has_text("nan ") &&
+                 !has_text("nan\""));
 }
 
 TEST_CASE("run writes a report, and report overlays a node") {

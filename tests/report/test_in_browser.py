@@ -21,10 +21,14 @@ SCREENS = {"desktop": {"width": 1360, "height": 900}, "phone": {"width": 375, "h
 # Labels that leave their plot, or that lie on one another.
 MISPLACED_LABELS = """() => [...document.querySelectorAll("svg")].flatMap(svg => {
   const frame = svg.getBoundingClientRect();
-  const texts = [...svg.querySelectorAll("text")].map(text => [text.textContent, text.getBoundingClientRect()]);
-  const outside = box => box.left < frame.left - 1 || box.right > frame.right + 1 || box.bottom > frame.bottom + 1;
-  const meet = (a, b) => a !== b && a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 3 && b.top < a.bottom - 3;
-  return texts.filter(([, box]) => outside(box) || texts.some(([, other]) => meet(box, other))).map(([text]) => text);
+  const texts = [...svg.querySelectorAll("text")];
+  const boxes = texts.map(text => text.getBoundingClientRect());
+  const outside = a => a.left < frame.left - 1 || a.right > frame.right + 1
+    || a.bottom > frame.bottom + 1;
+  const meet = (a, b) => a !== b && a.left < b.right - 1 && b.left < a.right - 1
+    && a.top < b.bottom - 3 && b.top < a.bottom - 3;
+  return texts.filter((_, i) => outside(boxes[i]) || boxes.some(other => meet(boxes[i], other)))
+    .map(text => text.textContent);
 })"""
 
 

@@ -6,6 +6,8 @@ namespace warpgauge {
 
 constexpr unsigned kLoads = 16;
 
+// Nothing calls them, so with internal linkage they would not be compiled.
+// NOLINTBEGIN(misc-use-internal-linkage)
 __global__ void sound_reads(const Words* data, Rounds rounds, LoopTiming* timings) {
   unsigned digest = 0;
   const LoopTiming timing = time_block<kLoads>(
@@ -31,5 +33,7 @@ __global__ void padded_chase(const unsigned* next, Rounds rounds, LoopTiming* ti
       rounds, [&](unsigned) { index = load_global<4, Cache::l1>(next + index).x; });
   report(timing, index, timings);
 }
+
+// NOLINTEND(misc-use-internal-linkage)
 
 }  // namespace warpgauge

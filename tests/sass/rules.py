@@ -82,9 +82,9 @@ def broken_link(part: Code, chain: tuple[str, str], cyclic: bool) -> Instruction
     live: str | None = None
     started = False
     for instruction in part * (2 if cyclic else 1):
-        if started and re.fullmatch(consumer, instruction.opcode):
-            if live not in instruction.inputs:
-                return instruction
+        is_link = started and re.fullmatch(consumer, instruction.opcode)
+        if is_link and live not in instruction.inputs:
+            return instruction
         if re.fullmatch(producer, instruction.opcode):
             live, started = instruction.result, True
         elif instruction.result == live:

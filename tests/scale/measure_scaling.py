@@ -21,7 +21,7 @@ MOST_GROWTH = 15
 
 
 def cost(*arguments, codes=(0,)):
-    """Seconds and megabytes. GNU time starts it, since a child of this process inherits its peak."""
+    """Seconds and megabytes. GNU time starts it, since our own child would inherit our peak."""
     start = time.perf_counter()
     ended = subprocess.run(
         ["time", "-f", "%M", PROGRAM, *map(str, arguments)], capture_output=True, text=True
@@ -100,8 +100,8 @@ def grows_in_step(folder, command, make):
     (seconds, memory), (more_seconds, more_memory) = costs
     size = (folder / "input").stat().st_size / 1e6
     print(
-        f"| `{command}`, {make.__name__.replace('_', ' ')} | {size:.1f} | {seconds:.2f}, {more_seconds:.2f}"
-        f" | {memory:.0f}, {more_memory:.0f} |"
+        f"| `{command}`, {make.__name__.replace('_', ' ')} | {size:.1f}"
+        f" | {seconds:.2f}, {more_seconds:.2f} | {memory:.0f}, {more_memory:.0f} |"
     )
     return more_seconds <= MOST_GROWTH * seconds and more_memory <= MOST_GROWTH * memory
 
@@ -125,7 +125,8 @@ def checks_a_fleet(folder):
     for flag in ("--line", "--json"):
         seconds, memory, out = cost("check", folder, flag, codes=(1,))
         print(
-            f"| `check {flag}`, 10,000 profiles | {len(text) / 100:.0f} | {seconds:.1f} | {memory:.0f} |"
+            f"| `check {flag}`, 10,000 profiles | {len(text) / 100:.0f}"
+            f" | {seconds:.1f} | {memory:.0f} |"
         )
         met &= seconds <= 20 and memory <= 500
     found = json.loads(out)
