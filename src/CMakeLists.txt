@@ -1,10 +1,10 @@
 file(GLOB core_sources CONFIGURE_DEPENDS base/*.cpp samples/*.cpp run/*.cpp profile/*.cpp fit/*.cpp
-  check/*.cpp export/*.cpp report/*.cpp)
+  check/*.cpp model/*.cpp explain/*.cpp export/*.cpp report/*.cpp)
 warpgauge_by_folder(core_units ${core_sources})
 file(GLOB data_files CONFIGURE_DEPENDS ../data/*)
 warpgauge_embed(data_unit ${data_files})
 add_library(warpgauge_core STATIC ${core_units} ${data_unit})
-target_include_directories(warpgauge_core PUBLIC .)
+target_include_directories(warpgauge_core PUBLIC . ../include)
 set_target_properties(warpgauge_core PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 # Header-only fmt, so that the program needs no library beyond the system's own.
 target_link_libraries(warpgauge_core

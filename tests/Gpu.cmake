@@ -29,3 +29,8 @@ target_include_directories(flawed_kernels PRIVATE ../microbench)
 set_target_properties(flawed_kernels PROPERTIES CUDA_ARCHITECTURES 90a-real)
 warpgauge_add_python_test("each timed loop is compiled as intended"
   sass/test_sass.py $<TARGET_FILE:warpgauge> $<TARGET_FILE:flawed_kernels>)
+
+# Built only so that they keep compiling, and so that the linter knows their flags.
+add_library(profiled_programs OBJECT explain/kinds.cu ../examples/sgemm.cu)
+target_include_directories(profiled_programs PRIVATE ../microbench)
+set_target_properties(profiled_programs PROPERTIES CUDA_ARCHITECTURES 75-virtual)

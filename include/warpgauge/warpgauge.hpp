@@ -1,8 +1,10 @@
-// Reads warpgauge's hardware profiles. It needs C++17, and neither CUDA nor a GPU.
+// Reads warpgauge's hardware profiles and predicts from them. It needs C++17, and no CUDA or GPU.
 //
 //   const auto gpu = warpgauge::HardwareProfile::load("h100-sxm");
 //   const double rate = gpu.value("dram.read_gb_s", "GB/s");
 #pragma once
+
+#include <warpgauge/workload.hpp>
 
 #include <memory>
 #include <optional>
@@ -46,6 +48,9 @@ class HardwareProfile {
 
   // Throws Error unless the figure's status is "ok" and its unit is `unit`.
   [[nodiscard]] double value(const std::string& key, const std::string& unit) const;
+
+  // Throws Error for work that this GPU cannot launch, or that needs a figure the profile lacks.
+  [[nodiscard]] Prediction predict(const Workload& work) const;
 
  private:
   struct Contents;

@@ -23,6 +23,7 @@ const auto& local_probes() {
       {"coalescing.l1", probes::coalescing_l1},
       {"coalescing.l2", probes::coalescing_l2},
       {"coalescing.dram", probes::coalescing_dram},
+      {"coalescing.stores", probes::coalescing_stores},
       {"host.pinned", probes::host_pinned},
       {"host.registered", probes::host_registered},
       {"host.pageable", probes::host_pageable},
@@ -62,6 +63,7 @@ const auto& local_probes() {
       {"layout.compute", probes::layout_compute},
       {"layout.bandwidth", probes::layout_bandwidth},
       {"launch.dependent", probes::launch_dependent},
+      {"launch.blocks", probes::launch_blocks},
       {"tensor.latency", probes::tensor_latency},
       {"tensor.burst", probes::tensor_burst},
       {"tensor.sustained", probes::tensor_sustained},
@@ -80,6 +82,7 @@ const auto& peer_probes() {
 }  // namespace
 
 Plan plan_task(Gpu& gpu, const Task& task) {
+  if (task.probe == kVerifyTask.name) return probes::verify(gpu);
   if (task.probe == kAllLinksProbe) return probes::host_together(gpu, task.others);
   return task.peer ? peer_probes().at(task.probe)(gpu, *task.peer)
                    : local_probes().at(task.probe)(gpu);

@@ -27,6 +27,7 @@ Plan banks_throughput(Gpu& gpu);
 Plan coalescing_l1(Gpu& gpu);
 Plan coalescing_l2(Gpu& gpu);
 Plan coalescing_dram(Gpu& gpu);
+Plan coalescing_stores(Gpu& gpu);
 Plan host_pinned(Gpu& gpu);
 Plan host_registered(Gpu& gpu);
 Plan host_pageable(Gpu& gpu);
@@ -69,9 +70,12 @@ Plan layout_dram(Gpu& gpu);
 Plan layout_compute(Gpu& gpu);
 Plan layout_bandwidth(Gpu& gpu);
 Plan launch_dependent(Gpu& gpu);
+Plan launch_blocks(Gpu& gpu);
 Plan tensor_latency(Gpu& gpu);
 Plan tensor_burst(Gpu& gpu);
 Plan tensor_sustained(Gpu& gpu);
+
+Plan verify(Gpu& gpu);
 
 }  // namespace probes
 }  // namespace warpgauge

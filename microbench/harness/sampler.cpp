@@ -36,7 +36,7 @@ std::optional<Outcome> run_case(const Case& next, const Task& task, Effort effor
   const Fields params = merged(next.params, task.params());
   const auto emit = [&](Series series) {
     series.probe = task.probe;
-    series.unit = find_probe(task.probe)->unit;
+    series.unit = (task.probe == kVerifyTask.name ? &kVerifyTask : find_probe(task.probe))->unit;
     series.params = merged(params, series.params);
     sink.on_series(series);
     return Outcome{series.params, median(series.samples)};

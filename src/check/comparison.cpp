@@ -109,7 +109,7 @@ ExitCode Comparison::exit_code() const {
     return std::ranges::count(changes, kind, &Change::kind) > 0;
   };
   if (any(Change::Kind::regressed)) return ExitCode::hardware_failed;
-  return compared == 0 || any(Change::Kind::lost) ? ExitCode::inconclusive : ExitCode::ok;
+  return !has_measured || any(Change::Kind::lost) ? ExitCode::inconclusive : ExitCode::ok;
 }
 
 Comparison compare_profiles(const Profile& before, const Profile& after, double threshold,
@@ -124,16 +124,18 @@ Comparison compare_profiles(const Profile& before, const Profile& after, double 
       continue;
 
     if (!new_metric->value) {
-      if (!is_trouble(new_metric->status)) continue;
+      const bool lost = is_trouble(new_metric->status);
+      if (!lost && new_metric->status != Status::undecided) continue;
       comparison.changes.push_back(
-          {Change::Kind::lost, old_metric, new_metric, 0,
+          {lost ? Change::Kind::lost : Change::Kind::incomparable, old_metric, new_metric, 0,
            fmt::format("{}: {}", name_of(new_metric->status), new_metric->reason)});
     } else if (std::string why = why_incomparable(*old_metric, *new_metric); !why.empty()) {
       comparison.changes.push_back(
           {Change::Kind::incomparable, old_metric, new_metric, 0, std::move(why)});
     } else {
       // The driver's own figures are no evidence that anything was measured.
-      comparison.compared += info.probe.empty() ? 0 : 1;
+      comparison.has_measured |= !info.probe.empty();
+      ++comparison.compared;
       if (auto change = change_between(*old_metric, *new_metric, info, threshold))
         comparison.changes.push_back(std::move(*change));
     }

@@ -37,6 +37,7 @@ struct Comparison {
   std::vector<Change> changes;  // regressions first
   std::vector<Circumstance> circumstances;
   std::size_t compared = 0;
+  bool has_measured = false;  // among those
 
   [[nodiscard]] ExitCode exit_code() const;
 };

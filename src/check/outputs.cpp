@@ -63,9 +63,7 @@ std::string figures_table(const Subject& gpu) {
                              aside);
   }
   if (std::ranges::any_of(gpu.rulings, &Ruling::estimate)) {
-    table +=
-        "  ~ an estimate, not from a recording of this variant: it warns at 10% below and fails at "
-        "20%\n";
+    table += "  ~ an estimate, not from a recording of this variant: its bands are twice as wide\n";
   }
   return table;
 }
@@ -116,7 +114,7 @@ Json json_of(const Subject& subject) {
   return json;
 }
 
-std::string junit_case(const Subject& subject, const Ruling& ruling) {
+std::string junit_case(const Subject& subject, const Ruling& ruling, int repeat) {
   const std::string cause =
       ruling.verdict > Verdict::pass ? std::string(text_of(ruling.cause).name) + ": " : "";
   const std::string message = markup_text(cause + ruling.detail);
@@ -131,7 +129,8 @@ std::string junit_case(const Subject& subject, const Ruling& ruling) {
   if (ruling.verdict == Verdict::warn)
     body = fmt::format("<system-out>warning: {}</system-out>", message);
   return fmt::format("    <testcase classname=\"{}\" name=\"{}\">{}</testcase>\n",
-                     markup_text(subject.label()), ruling.key, body);
+                     markup_text(subject.label()),
+                     repeat > 1 ? fmt::format("{} ({})", ruling.key, repeat) : ruling.key, body);
 }
 
 }  // namespace
@@ -177,7 +176,9 @@ void print_verdict_junit(const std::vector<Subject>& subjects, const Print& prin
         "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\" skipped=\"{}\">\n",
         markup_text(subject.label()), subject.rulings.size(), count(Verdict::fail),
         count(Verdict::inconclusive), count(Verdict::unjudged));
-    for (const Ruling& ruling : subject.rulings) suite += junit_case(subject, ruling);
+    std::map<std::string, int> seen;  // a policy may rule on a figure again, and names must differ
+    for (const Ruling& ruling : subject.rulings)
+      suite += junit_case(subject, ruling, ++seen[ruling.key]);
     print(suite + "  </testsuite>\n");
   }
   print("</testsuites>\n");
@@ -196,7 +197,7 @@ std::string verdict_line(const std::vector<Subject>& subjects) {
       worst->kind == Subject::Kind::gpu &&
       std::ranges::count(subjects, worst->host, &Subject::host) == std::ssize(subjects);
   std::string line = printable(
-      fmt::format("{}: {} on {}{}: {} {}", shouted(ruling->verdict), text_of(ruling->cause).name,
+      fmt::format("{}: {} on {}{}: {}: {}", shouted(ruling->verdict), text_of(ruling->cause).name,
                   one_host ? fmt::format("gpu{}", worst->index) : worst->label(),
                   others > 0 ? fmt::format(" (+{})", others) : "", ruling->key, ruling->detail));
   if (line.size() <= kMostBytes) return line;

@@ -7,9 +7,9 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "base/strict_json.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
-#include "check/strict_json.hpp"
 #include "profile/catalogue.hpp"
 
 namespace warpgauge {

@@ -8,7 +8,7 @@
 
 #include "base/embedded.hpp"
 #include "base/error.hpp"
-#include "check/strict_json.hpp"
+#include "base/strict_json.hpp"
 #include "profile/catalogue.hpp"
 #include "profile/compute_types.hpp"
 

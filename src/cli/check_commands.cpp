@@ -51,6 +51,8 @@ ExitCode check_command(const WorkerCommand& worker, const RunRequest& run,
   const Standards standards = standards_of(request);
   if (!request.paths.empty() && !run.devices.empty())
     throw InputError("--device is for a check of this node, which takes no path");
+  if (request.paths.empty() && request.hosts)
+    throw InputError("--hosts is for a check of stored runs: one node cannot answer for others");
   const auto subjects =
       request.paths.empty()
           ? measure_and_judge(worker, run, standards)
@@ -64,7 +66,8 @@ ExitCode check_command(const WorkerCommand& worker, const RunRequest& run,
   } else if (request.line) {
     print_data(verdict_line(subjects) + '\n');
   } else {
-    print_verdict_table(subjects, request.all || subjects.size() <= 2, print_data);
+    const auto gpus = std::ranges::count(subjects, Subject::Kind::gpu, &Subject::kind);
+    print_verdict_table(subjects, request.all || gpus <= 2, print_data);
   }
   return exit_code_of(verdict_of(subjects));
 }
@@ -83,7 +86,7 @@ ExitCode compare_command(const CompareRequest& request, bool as_json) {
   const Comparison comparison =
       compare_profiles(before, after, request.threshold_percent / 100, request.only);
   print_data(as_json ? pretty(json_of(comparison)) : comparison_table(comparison));
-  if (comparison.compared == 0) say("the two profiles have no measured figure in common");
+  if (!comparison.has_measured) say("the two profiles have no measured figure in common");
   return comparison.exit_code();
 }
 

@@ -9,6 +9,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "export/export.hpp"
+#include "model/workload_file.hpp"
 
 namespace warpgauge {
 namespace {
@@ -33,6 +34,8 @@ struct Arguments {
   CompareRequest compare;
   ReportRequest report;
   ExportRequest exported;
+  PredictRequest predict;
+  VerifyRequest verify;
 };
 
 class Parser {
@@ -51,6 +54,7 @@ class Parser {
     add_reading();
     add_judging(worker);
     add_exporting();
+    add_modelling(worker);
   }
 
   ExitCode run(int argc, const char* const* argv) {
@@ -241,6 +245,7 @@ class Parser {
     report.add_option("--plot", arguments_.report.plot, "One plot alone, as SVG")
         ->type_name("NAME");
     add_standards(report);
+    report.get_option("--plot")->excludes("--policy", "--spec");
     add_output(report, "FILE", "Where it goes; - is standard output", true);
 
     ExportRequest& request = arguments_.exported;
@@ -269,6 +274,61 @@ class Parser {
     samples.add_option("SAMPLES", arguments_.input, kSamplesHelp)->required();
     samples.add_flag("--json", arguments_.json, "Print one JSON object a line, not CSV");
     add_output(samples, "FILE", kOutputHelp);
+  }
+
+  void add_workload_flags(CLI::App& command) {
+    Json& members = arguments_.predict.members;
+    for (const WorkloadKey& key : workload_keys()) {
+      std::string flag = std::string("--") + key.name;
+      std::ranges::replace(flag, '_', '-');
+      if (key.type == nullptr) {
+        command.add_flag_callback(flag, [&] { members[key.name] = true; }, key.help);
+        continue;
+      }
+      const auto take = [&](const std::string& value) { members[key.name] = valid_utf8(value); };
+      command.add_option_function<std::string>(flag, take, key.help)->type_name(key.type);
+    }
+  }
+
+  void add_modelling(const WorkerCommand& worker) {
+    CLI::App& predict = add(
+        "predict", "Predict a kernel's time, its limit and its occupancy from a description",
+        {"predict h100-sxm --read-bytes 1GiB --write-bytes 1GiB",
+         "predict h100-sxm work.json --json"},
+        [this] { return predict_command(arguments_.input, arguments_.predict, arguments_.json); });
+    predict.add_option("PROFILE", arguments_.input, kProfileHelp)->required();
+    predict.add_option("WORK", arguments_.predict.file,
+                       "A JSON description; flags replace its members. Counts are of one launch");
+    predict.add_flag("--json", arguments_.json, "Print JSON");
+    add_workload_flags(predict);
+
+    CLI::App& explainer =
+        add("explain", "Name each kernel's bottleneck in a capture of Nsight Compute",
+            {"explain h100-sxm capture.csv", "explain profile.json capture.csv --json"},
+            [this] { return explain_command(arguments_.input, arguments_.word, arguments_.json); });
+    explainer.add_option("PROFILE", arguments_.input, kProfileHelp)->required();
+    explainer
+        .add_option("NCU.csv", arguments_.word, "From ncu --csv, of the raw or the details page")
+        ->required();
+    explainer.add_flag("--json", arguments_.json, "Print JSON");
+
+    CLI::App& verify =
+        add("verify", "Time ordinary kernels, and hold the profile's predictions against them",
+            {"verify profile.json -o verify.json", "verify h200-sxm --measured h200-sxm"},
+            [this, worker] {
+              return verify_command(worker, arguments_.input, arguments_.verify, arguments_.json,
+                                    arguments_.output);
+            });
+    verify.add_option("PROFILE", arguments_.input, kProfileHelp)->required();
+    auto* device = add_list(verify, "--device", arguments_.verify.devices, "N|UUID|PCI",
+                            "The GPU (default: the profile's own, or one like it)");
+    verify
+        .add_option("--measured", arguments_.verify.measured,
+                    "Take the times from a verify.json, not from a GPU")
+        ->type_name("FILE")
+        ->excludes(device);
+    verify.add_flag("--json", arguments_.json, "Print JSON");
+    add_output(verify, "FILE", "Also write the JSON here");
   }
 
   // Names the nearest command or flag to an unknown one.

@@ -66,6 +66,21 @@ ExitCode export_command(const std::string& profile, const ExportRequest& request
                         const std::string& output);
 ExitCode samples_command(const std::string& samples, bool as_json, const std::string& output);
 
+struct PredictRequest {
+  std::optional<std::string> file;
+  Json members = Json::object();  // from flags, in place of the file's
+};
+
+struct VerifyRequest {
+  std::vector<std::string> devices;
+  std::optional<std::string> measured;  // an earlier verify.json, in place of a GPU
+};
+
+ExitCode predict_command(const std::string& profile, const PredictRequest& request, bool as_json);
+ExitCode explain_command(const std::string& profile, const std::string& capture, bool as_json);
+ExitCode verify_command(const WorkerCommand& worker, const std::string& source,
+                        const VerifyRequest& request, bool as_json, const std::string& output);
+
 // Parses the arguments, runs the command and reports its errors. Returns the exit code.
 int run_command_line(int argc, const char* const* argv, const WorkerCommand& worker);
 

@@ -89,6 +89,7 @@ void fit_coalescing(const Evidence& evidence, Findings& findings) {
   fit_tier(evidence, {"l1", "coalescing.l1", "l1.sector_bytes", false}, findings);
   fit_tier(evidence, {"l2", "coalescing.l2", "l2.sector_bytes", false}, findings);
   fit_tier(evidence, {"dram", "coalescing", "dram.fetch_bytes", true}, findings);
+  findings.take("l2.scattered_write_gop_s", "coalescing.stores");
 }
 
 }  // namespace warpgauge

@@ -37,7 +37,10 @@ void fit_l1_sector(const Evidence& evidence, Findings& findings) {
     const auto law = miss_law(curve, sector);
     if (!law || law->intercept.value < 0 || law->slope.value < law->intercept.value) continue;
     const auto far_off = [](double residual) { return std::abs(residual) > 0.08; };
-    if (std::ranges::count_if(law->residuals, far_off) <= 1) fitting.emplace_back(sector, *law);
+    // A short curve with a point forgiven would fit any size.
+    const int forgiven = curve.size() > 4 ? 1 : 0;
+    if (std::ranges::count_if(law->residuals, far_off) <= forgiven)
+      fitting.emplace_back(sector, *law);
   }
   // Of two that fit, one does so only by dropping a point.
   const auto worst = [](const auto& candidate) {

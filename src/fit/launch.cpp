@@ -47,6 +47,17 @@ void fit_graph_step(const Evidence& evidence, const std::string& step, const std
   }
 }
 
+void fit_blocks(const Evidence& evidence, Findings& findings) {
+  for (const bool alone : {false, true}) {
+    const Curve curve = evidence.curve("launch.blocks", {{"alone", alone}}, "blocks_per_sm");
+    const auto sms = evidence.limit("sm_count");
+    if (curve.size() < 2 || !sms) continue;
+    const double blocks = (curve.back().x - curve.front().x) * (alone ? 1 : *sms);
+    findings.set(alone ? "launch.block_turnaround_ns" : "launch.block_ns",
+                 scaled(difference(curve.back().y, curve.front().y), 1000 / blocks));
+  }
+}
+
 void fit_break_even(const Evidence& evidence, Findings& findings) {
   const std::string key = "launch.graph_break_even_replays";
   const auto at_100 = [&](const char* step) {
@@ -83,6 +94,7 @@ void fit_launch(const Evidence& evidence, Findings& findings) {
   fit_graph_step(evidence, "first_replay", "", "", findings);
   fit_graph_step(evidence, "update", "", "launch.graph_update_node_us", findings);
   fit_break_even(evidence, findings);
+  fit_blocks(evidence, findings);
 }
 
 }  // namespace warpgauge

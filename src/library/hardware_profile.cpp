@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "export/figures.hpp"
+#include "model/prediction.hpp"
 #include "profile/locate.hpp"
 #include "samples/recording.hpp"
 
@@ -21,14 +22,13 @@ std::filesystem::path own_file() {
 }  // namespace
 
 struct HardwareProfile::Contents {
-  std::string name;
+  Profile profile;
   std::vector<Metric> figures;
 
   template <class Read>
   static HardwareProfile from(Read read) try {
     const Profile profile = read();
-    return HardwareProfile(std::make_shared<Contents>(
-        Contents{text_of(member(profile.device, "name")), figures_of(profile)}));
+    return HardwareProfile(std::make_shared<Contents>(Contents{profile, figures_of(profile)}));
   } catch (const std::runtime_error& error) {
     throw Error(error.what());
   }
@@ -46,7 +46,9 @@ HardwareProfile HardwareProfile::parse(const std::string& json) {
   return Contents::from([&] { return parse_profile(json); });
 }
 
-std::string HardwareProfile::device_name() const { return contents_->name; }
+std::string HardwareProfile::device_name() const {
+  return text_of(member(contents_->profile.device, "name"));
+}
 
 std::vector<std::string> HardwareProfile::keys() const {
   std::vector<std::string> all;
@@ -76,6 +78,12 @@ double HardwareProfile::value(const std::string& key, const std::string& unit) c
   if (found.status != "ok" || !found.value)
     throw Error(fmt::format("{} is {}: {}", key, found.status, found.reason));
   return *found.value;
+}
+
+Prediction HardwareProfile::predict(const Workload& work) const try {
+  return warpgauge::predict(contents_->profile, work);
+} catch (const std::runtime_error& error) {
+  throw Error(error.what());
 }
 
 }  // namespace warpgauge

@@ -15,6 +15,8 @@ std::vector<MetricInfo> launch_rows() {
     {"launch.round_trip_4kib_us", kHostTime, "launch.stream", "launch.round_trip_us with 4 KiB of parameters"},
     {"launch.dependent_us", kHostTime, "launch.dependent", "each of a queued chain of small kernels that need the one before"},
     {"launch.programmatic_us", kHostTime, "launch.dependent", "the same with programmatic dependent launch"},
+    {"launch.block_ns", {"ns", "fitted", "lower"}, "launch.blocks", "what each further empty block of 128 threads adds to a grid"},
+    {"launch.block_turnaround_ns", {"ns", "fitted", "lower"}, "launch.blocks", "from one empty block's start to the next's, where an SM holds only one"},
     {"launch.cold_us", kHostTime, "launch.cold", "the round trip of a kernel's first launch, its module already loaded"},
     {"launch.graph_fixed_us", kFittedHostTime, "launch.graph", "replaying a chain of empty kernels and waiting: the fixed part"},
     {"launch.graph_node_us", kFittedHostTime, "launch.graph", "what each node adds to a replay"},

@@ -51,6 +51,7 @@ std::vector<MetricInfo> memory_rows() {
     {"l2.read_gb_s", kL2Rate, "bandwidth.l2", "reads from L2 with L1 bypassed and no line shared between blocks"},
     {"l2.write_gb_s", kL2Rate, "bandwidth.l2", "writes that stay in L2"},
     {"l2.copy_gb_s", kL2Rate, "bandwidth.l2", "bytes read plus bytes written, within L2"},
+    {"l2.scattered_write_gop_s", {"Gop/s", "measured", "higher"}, "coalescing.stores", "4-byte stores that stay in L2, each lane's to another line"},
 
     {"dram.latency_cycles", kLevelLatency, "latency.global", "a dependent load from the median SM, at 4 times L2's size or more"},
     {"dram.fetch_bytes", kGranule, "coalescing.dram", "the least that is fetched from DRAM"},

@@ -22,6 +22,7 @@ constexpr auto kProbes = std::to_array<ProbeInfo>({
   {"coalescing.l1", "gather/1", "GB/s", false, "useful rate by stride, offset and width, in L1"},
   {"coalescing.l2", "gather/2", "GB/s", false, "useful rate by stride, offset and width, in L2"},
   {"coalescing.dram", "gather/1", "GB/s", false, "useful rate by stride, offset and width, in DRAM"},
+  {"coalescing.stores", "scatter/1", "Gop/s", false, "4-byte stores to L2, each lane's to another line"},
   {"instruction.latency", "chain/1", "cycles", false, "one dependent chain of each instruction"},
   {"instruction.throughput", "chain/1", "op/cycle", true, "each instruction on every SM at once"},
   {"instruction.surface", "chain/1", "op/cycle", false, "FP32 FMAs by independent chains and warps"},
@@ -64,6 +65,7 @@ constexpr auto kProbes = std::to_array<ProbeInfo>({
   {"launch.stream", "launch/1", "us", true, "enqueue, back-to-back and round-trip cost, by parameter size"},
   {"launch.graph", "launch/1", "us", false, "building, updating and replaying graphs, against a stream"},
   {"launch.dependent", "launch/1", "us", false, "a chain of kernels, with and without programmatic dependent launch"},
+  {"launch.blocks", "launch/1", "us", false, "grids of empty blocks, many to an SM and one to an SM"},
   // Last, because they leave the GPU hot and its clock low.
   {"tensor.latency", "tensor/1", "cycles", false, "dependent mma.sync and wgmma instructions"},
   {"tensor.burst", "tensor/1", "op/cycle", true, "a millisecond of each tensor instruction, on random data and zeros"},

@@ -16,6 +16,10 @@ struct ProbeInfo {
   std::string_view summary;
 };
 
+// What `warpgauge verify` asks of a worker. It is no probe: no run holds it, and no figure needs
+// it.
+inline constexpr ProbeInfo kVerifyTask{"verify", "verify/1", "us", false, "ordinary kernels"};
+
 // Below this many times the size of L2, a footprint says nothing sure about DRAM.
 inline constexpr unsigned kDramFootprintOverL2 = 4;
 

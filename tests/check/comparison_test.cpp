@@ -36,6 +36,9 @@ TEST_CASE("a figure that is lost, or nothing in common, is inconclusive") {
         3);
   CHECK(exit_against_healthy(with_status(healthy_h200(), "dram.read_gb_s", Status::skipped)) == 0);
   CHECK(exit_against_healthy(fit_profile({.device = healthy_h200().device})) == 3);
+  const Profile undecided = with_status(healthy_h200(), "dram.read_gb_s", Status::undecided);
+  CHECK_THAT(comparison_table(compare_profiles(healthy_h200(), undecided, 0.05, {})),
+             has_text("incomparable dram.read_gb_s"));
 }
 
 TEST_CASE("field fault 25: unlike methods, and a lower bound, are not compared") {

@@ -85,7 +85,7 @@ TEST_CASE("field fault 20: a silent host or a corrupt file is inconclusive, and 
     c' >hosts)");
   CHECK(fleet.check("--policy runs/policy.json").code == 0);
   CHECK(fleet.check("--hosts hosts --line").out ==
-        "INCONCLUSIVE: no result on c: host.gpus it sent nothing\n");
+        "INCONCLUSIVE: no result on c: host.gpus: it sent nothing\n");
 
   fleet.shell.must(
       "mkdir runs/torn; head -c 9000 $(ls runs/*/01/0/profile.json | head -n 1) "

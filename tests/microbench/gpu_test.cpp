@@ -76,6 +76,13 @@ TEST_CASE("GPU: a whole run gives a profile in physical order") {
   CHECK(value_of(profile, "l1.sector_bytes") == 32);
 }
 
+TEST_CASE("GPU: every kernel of verify runs, and gives the right result") {
+  if (lacks_gpu()) return;
+  const Json report = parse_json(Shell().must("warpgauge verify h100-sxm --json"));
+  CHECK(report["kernels"].size() >= 30);
+  for (const Json& row : report["kernels"]) CHECK(row["measured_us"] > 1);
+}
+
 TEST_CASE("GPU: too little memory gives no DRAM figure") {
   if (lacks_gpu()) return;
   const GpuRun run("warpgauge run --device 0 --max-memory 16MiB");

@@ -234,6 +234,7 @@ PROBES: dict[str, Kernels] = {
     "atomic.latency": {"chain_shared": chain(r"ATOMS\.ADD", 16)},
     "atomic.shared": {"flood_shared": Expectation({r"ATOMS\.ADD": 16}, alone_but_for="")},
     "atomic.global": {"flood_global": Expectation({r"REDG?\.E\.ADD\.STRONG\.GPU": 16}, Timed.LOOP)},
+    "coalescing.stores": {"scatter": Expectation({r"STG\.E(\.SYS)?": 32}, Timed.LOOP)},
     "path.latency": {
         "chase_constant": chain("LDC", 32),
         "chase_read_only": chain(ldg(8, READ_ONLY), 32),
@@ -292,6 +293,7 @@ PROBES: dict[str, Kernels] = {
     "peer.latency": REMOTE_CHASE,
     "launch.cold": {f"never_run<{number}>": EMPTY for number in range(40)},
     "launch.stream": {f"empty_kernel<{size}>": EMPTY for size in (4, 256, 1024, 2048, 4096)},
+    "launch.blocks": {"empty_kernel<4>": EMPTY},
     "launch.graph": {"empty_kernel<4>": EMPTY},
     "launch.dependent": {
         "count_up": Expectation({ldg(4, UNCACHED): 1, rf"STG\.E{UNCACHED}": 1}, Timed.KERNEL)

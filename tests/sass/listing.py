@@ -53,7 +53,9 @@ def kernels_of(cuobjdump: str, binary: str, architecture: str) -> dict[str, Code
     kernels: dict[str, Code] = {}
     code: Code = []
     for line in run("c++filt", text=listing).splitlines():
-        if "Function : " in line:
+        if "Function : " in line and "::ordinary::" in line:
+            code = []  # verify's kernels are whatever the compiler makes of them
+        elif "Function : " in line:
             code = kernels[short_name(line.split("Function : ")[1])] = []
         elif (found := LINE.match(line)) and found[2] != "@!PT ":  # that is padding
             code.append(Instruction(int(found[1], 16), found[3], found[4]))

@@ -70,6 +70,11 @@ void wait_for_all_to_begin(std::size_t gpus) {
 }
 
 std::vector<Series> measure(const Task& task, const Json& script) {
+  if (task.probe == "verify") {
+    const Fields kernel{{"kernel", "copy"},
+                        {"workload", R"({"read_bytes": "1GB", "write_bytes": "1GB"})"}};
+    return {{task.probe, kernel, "us", {499, 500, 501}}};
+  }
   SyntheticGpu gpu = planted();
   if (script.contains("slow_runs") && task.probe == "bandwidth.dram" &&
       is_among_first(script["slow_runs"]))
@@ -79,6 +84,7 @@ std::vector<Series> measure(const Task& task, const Json& script) {
 
 void send_disturbed(const Task& task) {
   for (const Series& series : SyntheticGpu{.dram_gb_s = 300}.measure(task)) send(series);
+  if (task.probe == "verify") send(measure(task, Json::object()).front());
   send(Gap{task.probe, task.params(), Gap::Cause::disturbed, "as scripted"});
   send("finish", Fields{});
 }

@@ -94,6 +94,12 @@ void measure_links(Bench& bench, int index) {
     for (const bool programmatic : {false, true})
       bench.single({{"programmatic", programmatic}}, programmatic ? 1 : 3);
   }
+  if (probe == "launch.blocks") {
+    for (const unsigned blocks : {128U, 1024U}) {
+      bench.single({{"alone", false}, {"blocks_per_sm", blocks}}, 3 + (blocks * 20 * 5e-4));
+      bench.single({{"alone", true}, {"blocks_per_sm", blocks}}, 3 + (blocks * 0.3));
+    }
+  }
   if (probe == "launch.stream") stream_launches(bench);
   if (probe == "launch.graph") graphs(bench);
 }

@@ -141,6 +141,7 @@ void measure_memory(Bench& bench) {
   if (probe == "bandwidth.l2") rates(bench, 3 * gpu.dram_gb_s);
   if (probe == "bandwidth.dram") rates(bench, gpu.dram_gb_s);
   if (probe == "coalescing.l1" || probe == "coalescing.l2") gathers(bench, gpu.sector_bytes);
+  if (probe == "coalescing.stores") bench.single({}, 40);
   if (probe == "coalescing.dram") gathers(bench, gpu.fetch_bytes);
   paths(bench);
 }

@@ -21,6 +21,10 @@ int main() try {
   using warpgauge::HardwareProfile;
   const auto gpu = HardwareProfile::load("h100-sxm");
   const warpgauge::Figure peer = gpu.figure("peer.read_gb_s");
+  warpgauge::Workload sum;
+  sum.global.push_back({warpgauge::MemoryAccess::Kind::read, 3.2e9});
+  const warpgauge::Prediction prediction = gpu.predict(sum);
+  sum.threads = 2048;
   int failures = 0;
   int number = 0;
   for (const bool holds : {
@@ -29,11 +33,19 @@ int main() try {
            gpu.device_name() == "NVIDIA H100 80GB HBM3",
            gpu.keys().size() > 300,
            !peer.value && peer.status == "not_applicable" && peer.unit == "GB/s",
-           refuses("is in GB/s", [&] { return gpu.value("dram.read_gb_s", "GiB/s"); }),
-           refuses("only one GPU", [&] { return gpu.value("peer.read_gb_s", "GB/s"); }),
-           refuses("did you mean 'dram.read_gb_s'", [&] { return gpu.figure("dram.read_gbs"); }),
-           refuses("No such file", [] { return HardwareProfile::load("absent.json"); }),
-           refuses("not JSON", [] { return HardwareProfile::parse("{"); }),
+           prediction.limit == "dram" && prediction.time_us > 950 && prediction.time_us < 1050,
+           refuses(
+               "threads", [&] { return gpu.predict(sum); }),
+           refuses(
+               "is in GB/s", [&] { return gpu.value("dram.read_gb_s", "GiB/s"); }),
+           refuses(
+               "only one GPU", [&] { return gpu.value("peer.read_gb_s", "GB/s"); }),
+           refuses(
+               "did you mean 'dram.read_gb_s'", [&] { return gpu.figure("dram.read_gbs"); }),
+           refuses(
+               "No such file", [] { return HardwareProfile::load("absent.json"); }),
+           refuses(
+               "not JSON", [] { return HardwareProfile::parse("{"); }),
        }) {
     ++number;
     if (!holds) std::cerr << "condition " << number << " does not hold\n";

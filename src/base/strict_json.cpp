@@ -1,4 +1,4 @@
-#include "check/strict_json.hpp"
+#include "base/strict_json.hpp"
 
 #include <fmt/format.h>
 

@@ -1,0 +1,107 @@
+// The commands that use a profile on kernels: predict, verify and explain.
+#include <fmt/format.h>
+
+#include "base/files.hpp"
+#include "base/strict_json.hpp"
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "explain/explanation_text.hpp"
+#include "model/prediction.hpp"
+#include "model/verification.hpp"
+#include "model/workload_file.hpp"
+#include "profile/locate.hpp"
+#include "samples/recording.hpp"
+
+namespace warpgauge {
+namespace {
+
+// The GPU that the profile is of if it is here, or else the first of its kind, or else the first.
+int device_to_verify(const Inventory& inventory, const Profile& profile,
+                     const std::vector<std::string>& selectors) {
+  const std::vector<int> devices = select_devices(inventory, selectors);
+  if (!selectors.empty() && devices.size() > 1) throw InputError("verify takes one GPU");
+  for (const char* key : {"uuid", "name"}) {
+    for (const int device : devices) {
+      if (includes(inventory.gpus[static_cast<std::size_t>(device)],
+                   {{key, text_of(member(profile.device, key))}}))
+        return device;
+    }
+  }
+  return devices.front();
+}
+
+KernelTimes kernel_times(const WorkerCommand& worker, const Profile& profile,
+                         const VerifyRequest& request) {
+  if (request.measured)
+    return parse_file(locate(*request.measured, kVerificationFile).file, parse_kernel_times);
+  std::ranges::for_each(request.devices, check_device_selector);
+  const Inventory inventory = take_inventory(worker);
+  const int device = device_to_verify(inventory, profile, request.devices);
+  show_progress(fmt::format("timing kernels on GPU {}", device));
+  return time_kernels(worker, inventory, device);
+}
+
+}  // namespace
+
+ExitCode predict_command(const std::string& profile, const PredictRequest& request, bool as_json) {
+  if (!request.file && request.members.empty())
+    throw InputError("describe the work, in a file or with flags; see 'warpgauge predict --help'");
+  const auto with_flags = [&](Json description) {
+    if (description.is_object()) description.update(request.members);
+    return workload_of(description);
+  };
+  const Workload work =
+      request.file
+          ? parse_file(*request.file,
+                       [&](const auto& text) { return with_flags(parse_strict_json(text)); })
+          : with_flags(Json::object());
+  const Prediction prediction = predict(read_profile(locate(profile, kProfileFile).file), work);
+  print_data(as_json ? pretty(json_of(prediction)) : render_prediction(prediction));
+  warn(prediction.warnings);
+  return ExitCode::ok;
+}
+
+ExitCode explain_command(const std::string& profile, const std::string& capture, bool as_json) {
+  if (capture.ends_with(".ncu-rep")) {
+    throw InputError(fmt::format(
+        "{0} is a binary report; 'ncu --import {0} --csv --page raw' makes CSV of it", capture));
+  }
+  const Profile gpu = read_profile(locate(profile, kProfileFile).file);
+  const Explanation explanation = explain(gpu, parse_file(capture, parse_capture));
+  print_data(as_json ? pretty(json_of(explanation)) : render_explanation(explanation));
+  warn(explanation.warnings);
+  const auto is_unjudged = [](const KernelReport& kernel) {
+    return kernel.diagnosis.bottleneck.empty();
+  };
+  return std::ranges::any_of(explanation.kernels, is_unjudged) ? ExitCode::inconclusive
+                                                               : ExitCode::ok;
+}
+
+ExitCode verify_command(const WorkerCommand& worker, const std::string& source,
+                        const VerifyRequest& request, bool as_json, const std::string& output) {
+  const auto file = locate(source, kProfileFile).file;
+  const Profile profile = read_profile(file);
+  const KernelTimes times = kernel_times(worker, profile, request);
+  if (member(times.device, "name") != member(profile.device, "name")) {
+    warn({fmt::format("the profile is of {}, but the kernels ran on {}",
+                      text_of(member(profile.device, "name"), "an unnamed GPU"),
+                      text_of(member(times.device, "name"), "an unnamed GPU"))});
+  }
+  const Json verification = verification_of(profile, times);
+  const bool whole = times.gaps.empty() &&
+                     std::ranges::none_of(verification["kernels"],
+                                          [](const Json& row) { return row.contains("reason"); });
+  ExitCode code = whole ? ExitCode::ok : ExitCode::inconclusive;
+  for (const Gap& gap : times.gaps) {
+    const auto kernel = field<std::string>(gap.params, "kernel");
+    say(kernel ? fmt::format("{} did not run: {}", *kernel, gap.reason) : gap.reason);
+    if (gap.cause == Gap::Cause::corrupted) code = ExitCode::hardware_failed;
+  }
+  if (times.kernels.empty()) return code;
+  // The table comes first, so that a file that cannot be written loses nothing.
+  if (output != "-") print_data(as_json ? pretty(verification) : render_verification(verification));
+  if (!output.empty()) write_output(output, pretty(verification), {file});
+  return code;
+}
+
+}  // namespace warpgauge

@@ -1,0 +1,256 @@
+#include "explain/capture.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "explain/counters.hpp"
+
+namespace warpgauge {
+namespace {
+
+using Cells = std::vector<std::string>;
+
+// Empty where a quote is left open, as in a line that was cut short.
+Cells csv_cells(std::string_view line, char delimiter) {
+  Cells cells(1);
+  bool quoted = false;
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    if (line[i] == '"' && quoted && line.substr(i).starts_with("\"\"")) {
+      cells.back() += line[++i];
+    } else if (line[i] == '"') {
+      quoted = !quoted;
+    } else if (line[i] == delimiter && !quoted) {
+      cells.emplace_back();
+    } else {
+      cells.back() += line[i];
+    }
+  }
+  return quoted ? Cells{} : cells;
+}
+
+bool is_digits(std::string_view text) {
+  return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+// Whether a number shows that its decimal mark is a comma (1) or a point (-1), or leaves it open.
+int vote_on_decimal_mark(std::string_view cell) {
+  const std::size_t last = cell.find_last_of(".,");
+  if (last == std::string_view::npos ||
+      cell.find_first_not_of("0123456789.,") != std::string_view::npos)
+    return 0;
+  const int own = cell[last] == ',' ? 1 : -1;
+  if (cell.find(cell[last]) != last) return -own;
+  return cell.size() - last != 4 || cell.find_first_of(".,") != last || cell.starts_with('0') ? own
+                                                                                              : 0;
+}
+
+// Nothing for "n/a" and other text.
+std::optional<double> localised_number(std::string_view cell, bool decimal_comma) {
+  std::string digits;
+  for (const char letter : cell.substr(0, cell.find('('))) {  // instances follow in brackets
+    const bool groups = letter == (decimal_comma ? '.' : ',') || letter == ' ' || letter == '\'' ||
+                        static_cast<unsigned char>(letter) >= 0x80;
+    if (!groups) digits += letter == ',' ? '.' : letter;
+  }
+  double number = 0;
+  const char* const last = digits.data() + digits.size();
+  const auto [end, error] = std::from_chars(digits.data(), last, number);
+  const bool usable = error == std::errc{} && end == last && number >= 0 && number < 1e24;
+  return usable ? std::optional(number) : std::nullopt;
+}
+
+// What takes "Gbyte/s", "usecond" or "cycle/nsecond" to the units of CapturedLaunch.
+double scale_of(std::string_view unit) {
+  const auto seconds_in = [](std::string_view word) -> std::optional<double> {
+    if (word.ends_with("second")) word.remove_suffix(std::string_view("econd").size());
+    if (word == "ns") return 1e-9;
+    if (word == "us" || word == "µs") return 1e-6;
+    if (word == "ms") return 1e-3;
+    return word == "s" ? std::optional(1.0) : std::nullopt;
+  };
+  const auto parts = split(unit, '/');
+  double scale = seconds_in(parts.front()).value_or(1e-9) * 1e9;
+  if (const std::string base = lowercase(parts.front());
+      base.ends_with("byte") || base.ends_with("hz")) {
+    for (const auto& [prefix, factor] :
+         {std::pair{'k', 1e3}, {'m', 1e6}, {'g', 1e9}, {'t', 1e12}, {'p', 1e15}}) {
+      if (base.starts_with(prefix)) scale = factor;
+    }
+  }
+  return parts.size() > 1 ? scale / seconds_in(parts[1]).value_or(1) : scale;
+}
+
+// A full capture has two thousand columns, many of them versions and breakdowns of no use here.
+bool is_counter(std::string_view name) {
+  constexpr auto kUnread =
+      std::to_array<std::string_view>({"device__", "lookup", "aperture", "evict", "pmsampling",
+                                       "pcsamp", ".min", "sparsity", "nvl", "numa"});
+  return name.find('_') != std::string_view::npos &&
+         std::ranges::none_of(kUnread, [&](std::string_view part) {
+           return name.find(part) != std::string_view::npos;
+         });
+}
+
+// "(256, 4, 1)" as 1024.
+std::optional<double> volume_of(std::string_view shape) {
+  if (!shape.starts_with('(') || !shape.ends_with(')')) return std::nullopt;
+  double volume = 1;
+  for (const std::string_view side : split(shape.substr(1, shape.size() - 2), ','))
+    volume *= localised_number(side, false).value_or(0);
+  return volume >= 1 && volume < 1e24 ? std::optional(volume) : std::nullopt;
+}
+
+// One header and the rows under it. A file may hold several.
+class CsvTable {
+ public:
+  static std::optional<CsvTable> starting_at(std::string_view line) {
+    if (line.find("Kernel Name") == std::string_view::npos) return std::nullopt;
+    // A program's last words may have had no line end.
+    if (const std::size_t at = line.find(R"("ID","Process ID")"); at != std::string_view::npos)
+      line.remove_prefix(at);
+    for (const char delimiter : {',', ';', '\t'}) {
+      CsvTable table(csv_cells(line, delimiter), delimiter);
+      if (table.columns_.contains("Kernel Name") && table.columns_.contains("ID")) return table;
+    }
+    return std::nullopt;
+  }
+
+  // Returns false for a row that is damaged. What is no row is passed over.
+  bool add(std::string_view line) {
+    Cells cells = csv_cells(line, delimiter_);
+    const bool whole =
+        is_details() ? cells.size() > columns_.at("Metric Value") : cells.size() == names_.size();
+    if (whole && is_digits(cell(cells, "ID"))) {
+      for (std::size_t i = 0; i < std::min(cells.size(), names_.size()); ++i) {
+        if (names_[i] == "Metric Value" || is_counter(names_[i]))
+          votes_ += vote_on_decimal_mark(cells[i]);
+      }
+      rows_.push_back(std::move(cells));
+      return true;
+    }
+    if (whole && rows_.empty() && cell(cells, "Kernel Name").empty()) units_ = std::move(cells);
+    // A row begins with two numbers, its own and its process's.
+    const auto is_number = [](std::string_view text) {
+      return text.size() > 2 && text.starts_with('"') && is_digits(text.substr(1, text.size() - 2));
+    };
+    const auto start = split(line.substr(0, 32), delimiter_);
+    return start.size() < 2 || !is_number(start[0]) || !is_number(start[1]);
+  }
+
+  void append_to(std::vector<CapturedLaunch>& launches) const {
+    if (!rows_.empty() && !is_details() && units_.empty())
+      throw InputError("the raw page lacks its second row, which holds the units");
+    std::map<std::pair<std::string_view, std::string_view>, std::size_t> places;
+    for (const Cells& row : rows_) {
+      const auto [place, is_new] =
+          places.try_emplace({cell(row, "Process ID"), cell(row, "ID")}, launches.size());
+      if (is_new) launches.push_back(launch_of(row));
+      CapturedLaunch& launch = launches[place->second];
+      if (is_details()) {
+        const std::string_view unit = cell(row, "Metric Unit");
+        note(launch, counter_name(cell(row, "Metric Name"), unit), unit, cell(row, "Metric Value"));
+        read_rule(cell(row, "Rule Name"), cell(row, "Rule Description"), launch);
+      } else {
+        for (std::size_t i = 0; i < row.size(); ++i) note(launch, names_[i], units_[i], row[i]);
+      }
+    }
+  }
+
+ private:
+  CsvTable(Cells names, char delimiter) : names_(std::move(names)), delimiter_(delimiter) {
+    for (std::size_t i = 0; i < names_.size(); ++i) columns_.emplace(trim(names_[i]), i);
+  }
+
+  [[nodiscard]] bool is_details() const { return columns_.contains("Metric Value"); }
+
+  [[nodiscard]] std::string_view cell(const Cells& row, std::string_view name) const {
+    const auto column = columns_.find(name);
+    return column != columns_.end() && column->second < row.size() ? trim(row[column->second]) : "";
+  }
+
+  [[nodiscard]] CapturedLaunch launch_of(const Cells& row) const {
+    CapturedLaunch launch{std::string(cell(row, "Kernel Name")),
+                          std::string(cell(row, "device__attribute_display_name")),
+                          std::string(cell(row, "CC"))};
+    std::ranges::replace(launch.compute_capability, ',', '.');
+    if (is_digits(launch.compute_capability)) launch.compute_capability += ".0";  // a spreadsheet's
+    for (const auto& [column, name] :
+         {std::pair{"Block Size", counter::kThreads}, {"Grid Size", counter::kBlocks}}) {
+      if (const auto volume = volume_of(cell(row, column))) launch.counters.emplace(name, *volume);
+    }
+    return launch;
+  }
+
+  void note(CapturedLaunch& launch, const std::string& name, std::string_view unit,
+            std::string_view value) const {
+    if (!is_counter(name)) return;
+    if (const auto number = localised_number(value, votes_ > 0))
+      launch.counters.emplace(name, *number * scale_of(unit));
+  }
+
+  Cells names_;
+  char delimiter_;
+  std::map<std::string, std::size_t, std::less<>> columns_;
+  Cells units_;
+  std::vector<Cells> rows_;
+  long votes_ = 0;
+};
+
+[[noreturn]] void refuse_capture(std::string_view text) {
+  const auto has = [&](std::string_view words) {
+    return text.find(words) != std::string_view::npos;
+  };
+  if (trim(text).empty()) throw InputError("the file is empty");
+  if (has("ERR_NVGPUCTRPERM")) {
+    throw InputError(
+        "ncu was not allowed to read the counters (ERR_NVGPUCTRPERM); run it as root, or have an "
+        "administrator open the counters to users");
+  }
+  if (has("No kernels were profiled"))
+    throw InputError("ncu profiled no kernel; check its --kernel-name and --launch-skip");
+  if (const std::size_t at = text.find("==ERROR=="); at != std::string_view::npos)
+    throw InputError(fmt::format("ncu failed: {:.200}", text.substr(at, text.find('\n', at) - at)));
+  if (has("Invocations")) throw InputError("this is ncu's summary; leave out --print-summary");
+  if (has("Kernel Name")) throw InputError("its table has no whole row of a kernel");
+  throw InputError(
+      "it holds no table of Nsight Compute's; make one with 'ncu --import REPORT --csv --page "
+      "raw'");
+}
+
+}  // namespace
+
+std::optional<double> CapturedLaunch::find(std::initializer_list<std::string_view> names) const {
+  for (const std::string_view name : names) {
+    if (const auto found = counters.find(name); found != counters.end()) return found->second;
+  }
+  return std::nullopt;
+}
+
+Capture parse_capture(std::string_view text) {
+  Capture capture;
+  std::optional<CsvTable> table;
+  std::vector<std::size_t> damaged;
+  const auto lines = split(text, '\n');
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    if (auto next = CsvTable::starting_at(lines[i])) {
+      if (table) table->append_to(capture.launches);
+      table = std::move(next);
+    } else if (table && !table->add(lines[i])) {
+      damaged.push_back(i + 1);
+    }
+  }
+  if (table) table->append_to(capture.launches);
+  if (capture.launches.empty()) refuse_capture(text);
+  if (!damaged.empty()) {
+    capture.warnings.push_back(fmt::format("damaged rows are left out: {}, the first on line {}",
+                                           damaged.size(), damaged.front()));
+  }
+  return capture;
+}
+
+}  // namespace warpgauge

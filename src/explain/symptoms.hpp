@@ -1,0 +1,52 @@
+// What one launch's counters say, held against a profile's ceilings. What is absent was not
+// captured.
+#pragma once
+
+#include "explain/capture.hpp"
+#include "profile/profile.hpp"
+
+namespace warpgauge {
+
+using Shares = std::map<std::string, double>;
+
+struct Symptoms {
+  std::optional<double> us{};
+  double launch_us = 0;  // what a launch costs on the profile's machine
+
+  // The share of the time that each would need at its ceiling: "compute", "dram", "l2", "l1" (with
+  // shared memory) and "dispatch".
+  Shares load{};
+  std::optional<double> dram_gb_s{};
+  std::optional<double> useful_dram{};  // the share of DRAM's bytes that the threads asked for
+  std::optional<double> l1_hit_rate{};
+  std::optional<double> l2_hit_rate{};
+  std::optional<double> ipc{};
+
+  std::optional<double> occupancy{};
+  std::optional<double> most_occupancy{};
+  std::string occupancy_limiter{};  // also "grid", where there are too few blocks
+
+  std::optional<double> sector_use{};
+  std::optional<double> sectors_per_request{};
+  std::optional<double> conflict_degree{};
+  std::optional<double> lane_use{};
+  Shares stalls{};  // of a warp's time, by Nsight Compute's reasons
+
+  // The share of the time that atomics on contended addresses explain. The details page counts no
+  // atomics, so there it is inferred.
+  double contended_atomics = 0;
+  bool counts_atomics = false;
+  bool covers_compute = false;  // even where `load` lacks it: it is then no busier than memory
+  bool knows_stalls = false;    // though the details page names only the large ones
+
+  [[nodiscard]] double share(const std::string& unit) const;  // 0 where unknown
+  [[nodiscard]] double memory_share() const;
+};
+
+// With `same_gpu` false, loads are shares of the captured GPU's own theoretical peaks.
+Symptoms symptoms_of(const Profile& profile, const CapturedLaunch& launch, bool same_gpu);
+
+// Empty, or how the captured GPU is not the profile's.
+std::string gpu_difference(const Profile& profile, const CapturedLaunch& launch);
+
+}  // namespace warpgauge

@@ -1,0 +1,230 @@
+// Each unit's time at its measured rate, those combined with latency, then the launches and copies
+// around the kernel. docs/model.md gives the reasons.
+#include "model/prediction.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "model/occupancy.hpp"
+#include "model/operations.hpp"
+#include "model/traffic.hpp"
+#include "model/workload_file.hpp"
+#include "profile/table.hpp"
+
+namespace warpgauge {
+namespace {
+
+using Times = std::map<std::string, double>;
+
+const Times::value_type& slowest(const Times& times) {
+  return *std::ranges::max_element(times, {}, &Times::value_type::second);
+}
+
+double divergence_factor(const Constants& gpu, const Workload& work) {
+  return work.paths > 1 ? 1 + ((work.paths - 1) * gpu("divergence.path_cost")) : 1;
+}
+
+// A block that is no whole number of warps, or too small to reach each scheduler, leaves lanes
+// idle.
+double idle_lane_factor(const Constants& gpu, const Workload& work) {
+  const double lanes = gpu.device("warp_size");
+  return std::ceil(work.threads / lanes) * lanes / work.threads;
+}
+
+// "compute" and "issue", on the whole GPU.
+Times arithmetic_times(const Constants& gpu, const Workload& work, double requests) {
+  const double sms = gpu.device("sm_count");
+  const double waste = divergence_factor(gpu, work) * idle_lane_factor(gpu, work);
+  Times pipes{{"main", 0}};
+  double instructions = requests;
+  for (const auto& [name, count] : work.operations) {
+    const OperationType& type = operation_type(name);
+    if (type.pipe == "tensor") {  // its clock is lower, and its rate has that in it
+      pipes[type.pipe] += count / (gpu(type.rate_key) * 1e6);
+      continue;
+    }
+    pipes[type.pipe] += gpu.microseconds(count * waste / sms / gpu(type.rate_key));
+    instructions += count * waste / type.per_instruction / gpu.device("warp_size");
+  }
+  const bool is_mixed = !work.operations.empty() && (requests > 0 || work.operations.size() > 1);
+  return {{"compute", slowest(pipes).second},
+          {"issue", is_mixed ? gpu.microseconds(instructions / sms / gpu("sm.schedulers")) : 0}};
+}
+
+// How long a block lives where it never has to queue.
+double block_latency_us(const Constants& gpu, const Workload& work, const Traffic& traffic) {
+  double cycles = 0;
+  if (work.dependent_shared_accesses > 0)
+    cycles += work.dependent_shared_accesses * gpu("shared.latency_cycles");
+  if (work.barriers > 0) {
+    cycles +=
+        work.barriers *
+        gpu.at({"sync.barrier", "sync", "barriers", "threads", "cycles", {{"scope", "block"}}},
+               work.threads);
+  }
+  if (work.dependent_operations > 0) {
+    const std::string type = work.operations.empty() ? "fp32" : slowest(work.operations).first;
+    cycles += work.dependent_operations * gpu(operation_type(type).latency_key) *
+              divergence_factor(gpu, work);
+  }
+  return gpu.microseconds(cycles) + (work.dependent_accesses.value_or(1) * traffic.latency_us);
+}
+
+// The time where each of several independent limits allows one of `times`. Work reaches them
+// unevenly, so where some are near each other it exceeds them all: (sum of time^p)^(1/p). The
+// exponent is the one at which DRAM, held back by latency, reaches 95% of its rate with as many
+// bytes in flight as it was measured to need.
+double with_queueing(const Constants& gpu, const std::vector<double>& times) {
+  const auto norm = [](const std::vector<double>& parts, double exponent) {
+    const double most = std::ranges::max(parts);
+    double sum = 0;
+    for (const double part : parts) sum += std::pow(part / most, exponent);
+    return most * std::pow(sum, 1 / exponent);
+  };
+  if (std::ranges::count_if(times, [](double time) { return time > 0; }) < 2)
+    return std::ranges::max(times);
+  const double spare = gpu("occupancy.little_bytes_per_sm") / gpu("occupancy.fill_bytes_per_sm");
+  double low = 1;
+  double high = 64;
+  while (high - low > 1e-6) {
+    const double middle = (low + high) / 2;
+    (norm({1, spare}, middle) > 1 / 0.95 ? low : high) = middle;
+  }
+  return norm(times, low);
+}
+
+// Fills in the kernel's time and its limits.
+void predict_kernel(const Constants& gpu, const Workload& work, Prediction& prediction) {
+  const Traffic traffic = traffic_of(gpu, work, prediction.occupancy, prediction.warnings);
+  const double sms = gpu.device("sm_count");
+  Times& times = prediction.limits_us;
+  times = arithmetic_times(gpu, work, traffic.requests);
+  times["l1"] = traffic.l1_us;
+
+  // The kernel ends with its busiest SM.
+  const double imbalance = work.blocks ? std::ceil(*work.blocks / sms) * sms / *work.blocks : 1;
+  for (auto& [name, time] : times) time *= imbalance;
+  times["l2"] = traffic.l2_us;
+  if (imbalance > 1 && traffic.l2_read_bytes > 0) {
+    times["l2"] = std::max(traffic.l2_us, gpu.microseconds(traffic.l2_read_bytes * imbalance / sms /
+                                                           gpu("l2.lone_sm_read_bytes_per_cycle")));
+  }
+  times["dram"] = traffic.dram_us;
+  times["atomics"] = traffic.atomics_us;
+
+  double waiting = 0;
+  if (work.blocks) {
+    const double waves = std::ceil(*work.blocks / sms / prediction.occupancy.blocks_per_sm);
+    const auto each = gpu.find("launch.block_ns");
+    const auto turnaround = gpu.find("launch.block_turnaround_ns");
+    if (waves > 1 && (!each || !turnaround)) {
+      prediction.warnings.emplace_back(
+          "the profile lacks launch.block_ns, so many short blocks may take longer");
+    }
+    times["dispatch"] = (*work.blocks - 1) * each.value_or(0) / 1000;
+    waiting = (waves * block_latency_us(gpu, work, traffic)) +
+              ((waves - 1) * turnaround.value_or(0) / 1000);
+  }
+  times["latency"] = waiting;
+  // DRAM's measured rate has the way through L2 in it, and a pipe's has the issue of its
+  // instructions.
+  prediction.kernel_us = with_queueing(
+      gpu, {std::max({times["dram"], times["l2"], times["atomics"]}),
+            std::max(times["compute"], times["issue"]), times["l1"], times["dispatch"], waiting});
+}
+
+double copy_us(const Constants& gpu, const Workload& work, const char* direction, double bytes) {
+  if (bytes == 0) return 0;
+  const std::string prefix = fmt::format("host.{}.{}", work.host_memory, direction);
+  return gpu(prefix + "_latency_us") + (bytes / (gpu(prefix + "_gb_s") * 1e3));
+}
+
+bool has_kernel(const Workload& work) {
+  return work.h2d_bytes + work.d2h_bytes == 0 || work.blocks || !work.global.empty() ||
+         !work.shared.empty() || !work.operations.empty();
+}
+
+}  // namespace
+
+Prediction predict(const Profile& profile, const Workload& work) {
+  check_workload(work);
+  const Constants gpu(profile);
+  Prediction prediction;
+  prediction.occupancy = occupancy_of(profile, work);
+  predict_kernel(gpu, work, prediction);
+  Times& limits = prediction.limits_us;
+
+  const double in = copy_us(gpu, work, "h2d", work.h2d_bytes);
+  const double out = copy_us(gpu, work, "d2h", work.d2h_bytes);
+  double gap = 0;   // on the GPU, between two kernels
+  double pace = 0;  // at which the host can launch
+  if (has_kernel(work)) {
+    gap = gpu(work.graph ? "launch.graph_node_us" : "launch.device_gap_us");
+    pace = work.graph ? 0 : gpu("launch.stream_us");
+  }
+  const double kernel = gap + prediction.kernel_us;
+  double link = in + out;
+  double each = link + kernel;
+  if (work.overlap) {
+    link = std::max(in, out);
+    if (in > 0 && out > 0) {
+      link = std::max(link,
+                      (work.h2d_bytes + work.d2h_bytes) / (gpu("host.pinned.duplex_gb_s") * 1e3));
+    }
+    each = std::max(link, kernel);
+  }
+  double waiting = 0;
+  if (work.graph) {
+    waiting = gpu("launch.graph_fixed_us");
+  } else if (work.wait) {
+    // The first launch has no kernel before it to hide behind.
+    waiting = std::max(0.0, gpu("launch.round_trip_us") - gpu("launch.device_gap_us"));
+  }
+  const double first = std::max(in + kernel + out, work.wait ? 0 : pace);
+  prediction.time_us = waiting + first + ((work.launches - 1) * std::max(each, pace));
+
+  limits["host_link"] = link;
+  for (auto& [name, time] : limits) time *= work.launches;
+  limits["launch"] = (work.launches * std::max(gap, pace)) + waiting;
+  prediction.limit = slowest(limits).first;
+  std::erase_if(limits, [](const auto& limit) { return limit.second == 0; });
+  const auto repeated = std::ranges::unique(prediction.warnings);
+  prediction.warnings.erase(repeated.begin(), repeated.end());
+  return prediction;
+}
+
+Json json_of(const Prediction& prediction) {
+  Json limits = Json::object();
+  for (const auto& [name, time] : prediction.limits_us) limits[name] = rounded(time);
+  const Occupancy& occupancy = prediction.occupancy;
+  return {{"predicted_us", rounded(prediction.time_us)},
+          {"kernel_us", rounded(prediction.kernel_us)},
+          {"limit", prediction.limit},
+          {"limits_us", limits},
+          {"occupancy",
+           {{"blocks_per_sm", occupancy.blocks_per_sm},
+            {"warps_per_sm", occupancy.warps_per_sm},
+            {"share", rounded(occupancy.share)},
+            {"limiter", occupancy.limiter}}},
+          {"warnings", prediction.warnings}};
+}
+
+std::string render_prediction(const Prediction& prediction) {
+  const Occupancy& occupancy = prediction.occupancy;
+  std::string text = fmt::format(
+      "time       {}\nlimit      {}\noccupancy  {:.0f}%: {} warps in {} block{} an SM, limited by "
+      "{}\n\nEach limit alone would allow:\n",
+      format_quantity(prediction.time_us, "us"), prediction.limit, 100 * occupancy.share,
+      occupancy.warps_per_sm, occupancy.blocks_per_sm, occupancy.blocks_per_sm == 1 ? "" : "s",
+      occupancy.limiter);
+  std::vector<std::pair<std::string, double>> limits(prediction.limits_us.begin(),
+                                                     prediction.limits_us.end());
+  std::ranges::stable_sort(limits, std::greater{}, &std::pair<std::string, double>::second);
+  for (const auto& [name, time] : limits)
+    text += fmt::format("  {:<10} {:>12}\n", name, format_quantity(time, "us"));
+  return text;
+}
+
+}  // namespace warpgauge

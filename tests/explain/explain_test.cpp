@@ -1,0 +1,184 @@
+// The captures are of an H200, by Nsight Compute 2025.3; `capture` makes them.
+#include <fmt/format.h>
+
+#include <random>
+
+#include "base/text.hpp"
+#include "explain/explanation_text.hpp"
+#include "support/planted.hpp"
+#include "support/shell.hpp"
+
+namespace warpgauge {
+namespace {
+
+std::string captured(const std::string& name) {
+  return Shell().must(
+      fmt::format("gzip -dc '" WARPGAUGE_SOURCE "/tests/explain/captures/{}.csv.gz'", name));
+}
+
+Explanation explained(const std::string& text) {
+  return explain(healthy_h200(), parse_capture(text));
+}
+
+KernelReport kernel_named(const Explanation& explanation, const std::string& part) {
+  for (const KernelReport& kernel : explanation.kernels) {
+    if (kernel.name.find(part) != std::string::npos) return kernel;
+  }
+  throw std::runtime_error("no kernel is named " + part);
+}
+
+bool has_its_namesake(const KernelReport& kernel) {
+  return kernel.name.find("::" + kernel.diagnosis.bottleneck + '_') != std::string::npos;
+}
+
+// A raw page of one launch.
+std::string raw_page(const std::string& names, const std::string& units,
+                     const std::string& values) {
+  return fmt::format(
+      "\"ID\",\"Process ID\",\"Kernel Name\",{}\n\"\",\"\",\"\",{}\n\"0\",\"7\",\"k(int, "
+      "\"\"x\"\")\",{}\n",
+      names, units, values);
+}
+
+}  // namespace
+
+TEST_CASE("each kernel written to have one bottleneck is found to have it, on either page") {
+  for (const char* page : {"kinds-raw", "kinds-details"}) {
+    const Explanation explanation = explained(captured(page));
+    CHECK(explanation.warnings.empty());
+    CHECK(explanation.kernels.size() == 22);
+    for (const KernelReport& kernel : explanation.kernels) {
+      CAPTURE(page, kernel.name, kernel.diagnosis.bottleneck);
+      CHECK(has_its_namesake(kernel));
+      CHECK_FALSE(kernel.diagnosis.advice.empty());
+      CHECK(kernel.floor_us <= kernel.allowed_us);
+      CHECK(kernel.allowed_us <= kernel.time_us);
+    }
+    CHECK(std::ranges::is_sorted(explanation.kernels, std::greater{}, &KernelReport::to_win_us));
+    CHECK_THAT(explanation.kernels.front().name, has_text("one_counter"));
+    CHECK(kernel_named(explanation, "launch_tiny").launches == 3);
+
+    const auto seen = [&](const char* name) { return kernel_named(explanation, name).symptoms; };
+    CHECK(seen("bank_conflicts").conflict_degree > 29);
+    CHECK(std::abs(seen("strided").sector_use.value_or(0) - (2.0 / 9)) < 0.001);  // 8 of 32 + 4
+    CHECK(seen("divergence_switch").lane_use < 0.27);
+    CHECK(seen("one_worker").stalls.at("barrier") > 0.8);
+    CHECK(seen("thin_copy").occupancy_limiter == "grid");
+    CHECK(seen("memory_copy").occupancy_limiter == "warps");
+  }
+}
+
+TEST_CASE("library kernels are explained too") {
+  for (const char* page : {"library-raw", "library-details"}) {
+    const Explanation explanation = explained(captured(page));
+    for (const auto& [name, bottleneck] : {std::pair{"nvjet", "compute"},
+                                           {"gemm_f32", "compute"},
+                                           {"CUDAFunctor_add", "memory"},
+                                           {"reduce_kernel", "memory"},
+                                           {"clamp", "launch"}}) {
+      CAPTURE(page, name);
+      CHECK(kernel_named(explanation, name).diagnosis.bottleneck == bottleneck);
+    }
+  }
+}
+
+TEST_CASE("a kernel is held against the profile's ceilings, unless it ran on another GPU") {
+  const Capture capture = parse_capture(captured("kinds-raw"));
+  const auto copy_on = [&](const Profile& profile) {
+    return kernel_named(explain(profile, capture), "memory_plain_copy");
+  };
+  const double share = copy_on(healthy_h200()).symptoms.share("dram");
+  CHECK(copy_on(with_share_of(healthy_h200(), "dram.copy_gb_s", 0.7)).symptoms.share("dram") >
+        1.3 * share);
+
+  const Profile h100 = read_profile(WARPGAUGE_SOURCE "/results/h100-sxm/profile.json");
+  CHECK(copy_on(h100).symptoms.share("dram") < share);
+  CHECK_THAT(explain(h100, capture).warnings.at(0), has_text("it is NVIDIA H200, not"));
+  CHECK_THAT(explain(h100, parse_capture(captured("kinds-details"))).warnings.at(0),
+             has_text("memory clock"));
+}
+
+TEST_CASE("a live capture of the basic set is read past other output, and says what it lacks") {
+  const Explanation explanation = explained(captured("kinds-basic-live"));
+  CHECK(explanation.warnings.empty());
+  for (const KernelReport& kernel : explanation.kernels) {
+    CAPTURE(kernel.name);
+    const bool hidden = matches_glob("*::[ds]*", kernel.name);  // it needs lanes, stalls or atomics
+    CHECK((hidden || has_its_namesake(kernel)));
+  }
+  CHECK_THAT(render_explanation(explanation), has_text("stall reasons"));
+  CHECK(json_of(explanation)["command"] == kCaptureCommand);
+  CHECK(json_of(explained(captured("kinds-raw")))["command"].is_null());
+}
+
+TEST_CASE("scaled or base units and any locale's separators give the same numbers") {
+  const std::string names =
+      R"("gpu__time_duration.sum","dram__bytes.sum","gpc__cycles_elapsed.avg.per_second")";
+  for (const auto& [units, values] : std::vector<std::pair<std::string, std::string>>{
+           {R"("ns","byte","hz")", R"("1,250,000","2,500,000,000","1,980,000,000.00")"},
+           {R"("ns","byte","hz")", R"("1.250.000","2.500.000.000","1.980.000.000,00")"},
+           {R"("ns","byte","hz")", "\"1\u202f250\u202f000\",\"2'500'000'000\",\"1980000000\""},
+           {R"("ms","Gbyte","Ghz")", R"("1.25","2.5","1.98")"},
+           {R"("us","Mbyte","Ghz")", R"("1.250","2.500","1,98")"},
+           {R"("usecond","Mbyte","cycle/nsecond")",
+            R"x("1,250","2,500 (1,250; 1,250)","1.98")x"}}) {
+    CAPTURE(values);
+    const CapturedLaunch launch =
+        parse_capture("no line end" + raw_page(names, units, values)).launches.at(0);
+    CHECK(launch.kernel == "k(int, \"x\")");
+    for (const auto& [name, expected] : {std::pair{"gpu__time_duration.sum", 1.25e6},
+                                         {"dram__bytes.sum", 2.5e9},
+                                         {"gpc__cycles_elapsed.avg.per_second", 1.98e9}})
+      CHECK(std::abs((launch.find({name}).value_or(0) / expected) - 1) < 1e-9);
+  }
+}
+
+TEST_CASE("too thin a capture gives no verdict, exit 3 and the command that collects more") {
+  const Shell shell;
+  const auto run = [&](const char* bytes) {
+    write_atomically(shell.folder() / "thin.csv",
+                     raw_page(R"("gpu__time_duration.sum","dram__bytes.sum")", R"("ms","Gbyte")",
+                              fmt::format(R"("1","{}")", bytes)));
+    return shell("warpgauge explain h200-sxm thin.csv");
+  };
+  for (const char* bytes : {"0.1", "n/a"}) {
+    CHECK(run(bytes).code == 3);
+    CHECK_THAT(run(bytes).out, has_text(kCaptureCommand));
+  }
+  CHECK(run("4.5").code == 0);
+  CHECK_THAT(run("4.5").out, has_text("memory: DRAM"));
+}
+
+TEST_CASE("what is no capture is refused with its cause, and a damaged row is reported") {
+  CHECK_THROWS_WITH(parse_capture("==ERROR== ERR_NVGPUCTRPERM - no"), has_text("not allowed"));
+  CHECK_THROWS_WITH(parse_capture("==WARNING== No kernels were profiled."), has_text("no kernel"));
+  CHECK_THROWS_WITH(parse_capture("size,latency\n1,2\n"), has_text("--csv"));
+  CHECK_THROWS_WITH(parse_capture("ID,Kernel Name,gpu__time_duration.sum\n0,k,5\n"),
+                    has_text("units"));
+  const std::string whole = captured("library-raw");
+  const Capture cut = parse_capture(whole.substr(0, whole.size() - 2000));
+  CHECK(cut.launches.size() == 6);
+  CHECK_THAT(cut.warnings.at(0), has_text("line 9"));
+}
+
+TEST_CASE("a capture with any bytes changed is explained or refused") {
+  const std::string whole = captured("library-details").substr(0, 30'000);
+  std::mt19937_64 random(3);  // NOLINT(bugprone-random-generator-seed)
+  int explained_count = 0;
+  for (int round = 0; round < 60; ++round) {
+    std::string text = whole;
+    for (int i = 0; i < 40; ++i)
+      text[random() % text.size()] = std::string_view("\",.09e-\n\x1b\xff")[random() % 10];
+    try {
+      const Explanation explanation = explained(text);
+      CHECK(render_explanation(explanation).find('\x1b') == std::string::npos);
+      CHECK_NOTHROW(parse_json(pretty(json_of(explanation))));
+      ++explained_count;
+    } catch (const InputError& error) {
+      CHECK(std::string_view(error.what()).size() > 10);
+    }
+  }
+  CHECK(explained_count > 30);
+}
+
+}  // namespace warpgauge
