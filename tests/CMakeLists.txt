@@ -38,7 +38,7 @@ function(warpgauge_add_python_test name script)
 endfunction()
 
 warpgauge_add_tests(warpgauge-tests base/*.cpp samples/*.cpp fit/*.cpp profile/*.cpp run/*.cpp cli/*.cpp
-  check/*.cpp model/*.cpp explain/*.cpp export/*.cpp report/*.cpp properties/*.cpp)
+  check/*.cpp model/*.cpp explain/*.cpp export/*.cpp report/*.cpp properties/*.cpp tools/*.cpp)
 catch_discover_tests(warpgauge-tests PROPERTIES TIMEOUT 120)
 
 if(WARPGAUGE_CUDA)

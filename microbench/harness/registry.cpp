@@ -25,6 +25,7 @@ const auto& local_probes() {
       {"coalescing.dram", probes::coalescing_dram},
       {"coalescing.stores", probes::coalescing_stores},
       {"host.pinned", probes::host_pinned},
+      {"host.opposed", probes::host_opposed},
       {"host.registered", probes::host_registered},
       {"host.pageable", probes::host_pageable},
       {"host.numa", probes::host_numa},

@@ -29,6 +29,7 @@ Plan coalescing_l2(Gpu& gpu);
 Plan coalescing_dram(Gpu& gpu);
 Plan coalescing_stores(Gpu& gpu);
 Plan host_pinned(Gpu& gpu);
+Plan host_opposed(Gpu& gpu);
 Plan host_registered(Gpu& gpu);
 Plan host_pageable(Gpu& gpu);
 Plan host_numa(Gpu& gpu);

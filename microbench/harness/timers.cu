@@ -102,6 +102,25 @@ Sampler gated_timer(const Gpu& gpu, std::vector<Work> lanes, double count) {
   };
 }
 
+Sampler opposed_timer(const Gpu& gpu, Work work, Work against) {
+  return [&gpu, work = std::move(work), against = std::move(against),
+          events = std::make_shared<Events>(), repeats = std::make_shared<unsigned>(2)] {
+    constexpr unsigned kMostRepeats = 16;
+    for (; *repeats <= kMostRepeats; *repeats *= 2) {
+      for (unsigned i = 0; i < *repeats; ++i) against(gpu.second_stream());
+      record(events->joined, gpu.second_stream());
+      record(events->start, gpu.stream());
+      work(gpu.stream());
+      record(events->stop, gpu.stream());
+      gpu.synchronize();
+      const bool outlasted = !succeeded(cudaEventQuery(events->joined.get()));
+      check(cudaStreamSynchronize(gpu.second_stream()), "run a kernel or a copy");
+      if (outlasted) return events->reading(measure_sm_mhz(gpu), 1);
+    }
+    throw Unmeasurable(Gap::Cause::not_applicable, "this GPU does not copy both ways at once");
+  };
+}
+
 Reading host_reading(const Gpu& gpu, double seconds, double count) {
   return {seconds * 1e6 / count, measure_sm_mhz(gpu), seconds};
 }

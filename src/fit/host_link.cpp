@@ -94,9 +94,11 @@ void fit_host_link(const Evidence& evidence, Findings& findings) {
     fit_copies(evidence, "registered", direction, "engine", findings);
     fit_copies(evidence, "pageable", direction, "engine", findings);
     fit_numa(evidence, direction, findings);
-    for (const Series* series : evidence.select("host.together", {{"direction", direction}})) {
-      findings.set(fmt::format("host.together.{}_gb_s", direction),
-                   rate_of(param(*series, "bytes"), estimate_of(*series)));
+    for (const char* probe : {"host.opposed", "host.together"}) {
+      for (const Series* series : evidence.select(probe, {{"direction", direction}})) {
+        findings.set(fmt::format("{}.{}_gb_s", probe, direction),
+                     rate_of(param(*series, "bytes"), estimate_of(*series)));
+      }
     }
   }
   fit_link_state(evidence, findings);

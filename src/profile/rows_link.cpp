@@ -31,10 +31,12 @@ std::vector<MetricInfo> link_rows() {
   };
   add_copies(rows, "host.pinned", "pinned", kLinkRate);
   rows.insert(rows.end(), {
-    {"host.pinned.duplex_gb_s", kLinkRate, "host.pinned", "both directions at once, summed"},
+    {"host.pinned.duplex_gb_s", kLinkRate, "host.pinned", "equal copies both ways at once: their bytes over the time until both end"},
     {"host.pinned.kernel_h2d_gb_s", kLinkRate, "host.pinned", "a kernel's reads of pinned memory"},
     {"host.pinned.kernel_d2h_gb_s", kLinkRate, "host.pinned", "a kernel's writes to pinned memory"},
     {"host.pinned.kernel_duplex_gb_s", kLinkRate, "host.pinned", "both of those at once, summed"},
+    {"host.opposed.h2d_gb_s", kLinkRate, "host.opposed", "cudaMemcpy from pinned memory while the other direction is kept busy"},
+    {"host.opposed.d2h_gb_s", kLinkRate, "host.opposed", "the same to pinned memory"},
   });
   add_copies(rows, "host.registered", "registered", kLinkRate);
   add_copies(rows, "host.pageable", "pageable", kLinkRate);

@@ -53,6 +53,7 @@ constexpr auto kProbes = std::to_array<ProbeInfo>({
   {"layout.bandwidth", "stream/1", "B/cycle", false, "each SM's read rate from L2, alone"},
   {"host.pinned", "copy/1", "us", true, "copies to and from cudaHostAlloc memory, by engine and kernel"},
   {"host.link", "nvml/1", "count", true, "PCIe generation and width during a copy"},
+  {"host.opposed", "copy/1", "us", false, "a pinned copy each way while the other way is kept busy"},
   {"host.overlap", "overlap/1", "us", false, "a copy and a kernel, apart and together"},
   {"host.mapped", "chase/1", "cycles", false, "a pointer chase in mapped host memory"},
   {"host.registered", "copy/1", "us", false, "copies to and from cudaHostRegister memory"},

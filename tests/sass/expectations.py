@@ -282,6 +282,7 @@ PROBES: dict[str, Kernels] = {
     "layout.compute": {"compute_alone": independent(INSTRUCTIONS["Fp32Fma"])},
     "layout.bandwidth": {"read_alone": Expectation({ldg(16, PAST_L1): 8})},
     "host.pinned": COPY,
+    "host.opposed": NO_KERNEL,
     "host.link": NO_KERNEL,
     "host.overlap": BUSY,
     "host.mapped": REMOTE_CHASE,

@@ -69,7 +69,7 @@ void measure_links(Bench& bench, int index) {
   }
   if (probe == "host.pageable") copies(bench, "h2d", "d2h", bench.gpu.link_gb_s / 3);
   if (probe == "host.numa") numa(bench);
-  if (probe == "host.together") {
+  if (probe == "host.together" || probe == "host.opposed") {
     for (const char* direction : {"h2d", "d2h"}) {
       bench.single(
           {{"direction", direction}, {"bytes", kLargestCopy}},
