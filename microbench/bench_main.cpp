@@ -1,6 +1,7 @@
 // warpgauge-bench: each probe's fixed grid of cases, under Google Benchmark.
 #include <benchmark/benchmark.h>
 
+#include <cstdlib>
 #include <iostream>
 
 #include "harness/describe.hpp"
@@ -82,6 +83,7 @@ class Suite {
       state.SkipWithError(gap.what());
     } catch (const Disturbed& disturbance) {
       state.SkipWithError(disturbance.what());
+      if (outcome_ == ExitCode::ok) outcome_ = ExitCode::inconclusive;
     } catch (const CorruptCopy& error) {
       state.SkipWithError(error.what());
       outcome_ = ExitCode::hardware_failed;
@@ -94,6 +96,7 @@ class Suite {
 };
 
 ExitCode run_benchmarks() {
+  unsetenv("CUDA_LAUNCH_BLOCKING");  // it would turn every launch cost into a round trip
   const Inventory inventory = describe_node();
   benchmark::AddCustomContext("gpu", describe(inventory.gpus.at(0)));
   Gpu gpu(0, Effort::normal, 0);

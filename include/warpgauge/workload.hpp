@@ -38,11 +38,13 @@ struct Workload {
 
   std::vector<MemoryAccess> global{};
   std::vector<MemoryAccess> shared{};
-  std::map<std::string, double> operations{};  // by type, as "fp32" or "exp2"; an FMA is two
-  double paths = 1;                            // that a warp's lanes take through the arithmetic
+  std::map<std::string, double>
+      operations{};  // by type, as "fp32" or "exp2"; any add or FMA is two
+  double paths = 1;  // that a warp's lanes take through the arithmetic
 
   // What one thread does one after another.
-  std::optional<double> dependent_accesses{};  // waits for global memory: by default 1, if it reads
+  std::optional<double>
+      dependent_accesses{};  // waits for global memory: by default, one in 4 loads
   double dependent_shared_accesses = 0;
   double dependent_operations = 0;
   double barriers = 0;

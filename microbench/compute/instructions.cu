@@ -6,6 +6,7 @@
 #include "compute/instructions.cuh"
 #include "harness/launch.cuh"
 #include "harness/registry.hpp"
+#include "harness/require.hpp"
 
 namespace warpgauge {
 namespace {

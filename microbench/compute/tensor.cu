@@ -9,6 +9,7 @@
 #include "compute/tensor_choice.hpp"
 #include "compute/tensor_kernel.cuh"
 #include "harness/registry.hpp"
+#include "harness/require.hpp"
 #include "harness/tune.hpp"
 
 namespace warpgauge {

@@ -13,7 +13,7 @@ namespace warpgauge {
 // Several, as in a real product, so that both inputs of each multiplier keep changing.
 inline constexpr unsigned kTiles = 4;
 
-// The sparsity metadata that says so.
+// Sparsity metadata: the second half of each group is kept.
 inline constexpr unsigned kSecondHalves = 0xeeeeeeee;
 
 struct TensorShape {

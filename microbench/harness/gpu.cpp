@@ -1,14 +1,10 @@
 #include "harness/gpu.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <bit>
 
-#include "harness/case.hpp"
 #include "harness/describe.hpp"
 #include "harness/numa.hpp"
-#include "samples/probes.hpp"
 
 namespace warpgauge {
 namespace {
@@ -48,6 +44,7 @@ Gpu::Gpu(int device, Effort chosen_effort, std::size_t max_memory)
       placement(bind_near_gpu(pci_bus_id)),
       sm_count(device_attribute(cudaDevAttrMultiProcessorCount, device)),
       max_threads_per_sm(device_attribute(cudaDevAttrMaxThreadsPerMultiProcessor, device)),
+      max_shared_bytes(device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, device)),
       l2_bytes(device_attribute(cudaDevAttrL2CacheSize, device)),
       architecture((10 * device_attribute(cudaDevAttrComputeCapabilityMajor, device)) +
                    device_attribute(cudaDevAttrComputeCapabilityMinor, device)),
@@ -68,39 +65,6 @@ const Region& Gpu::host_buffer(HostMemory kind, std::optional<int> node) {
     return host_buffer_.emplace(Buffer::on_host(kind, link_buffer_bytes_, node)).region();
   }
   return host_buffer_->region();
-}
-
-void require_mapped_memory(const Fields& gpu) {
-  if (includes(gpu, {{"confidential", true}})) {
-    throw Unmeasurable(Gap::Cause::not_applicable,
-                       "in confidential-computing mode a kernel cannot reach host memory");
-  }
-  if (includes(gpu, {{"maps_host_memory", false}})) {
-    throw Unmeasurable(Gap::Cause::not_applicable, "this GPU cannot map host memory");
-  }
-}
-
-void require_code(const Gpu& gpu, unsigned architecture, const std::string& feature) {
-  if (gpu.architecture < architecture) {
-    throw Unmeasurable(Gap::Cause::not_applicable,
-                       fmt::format("{} needs compute capability {}.{}", feature, architecture / 10,
-                                   architecture % 10));
-  }
-  if (gpu.code().architecture < architecture) {
-    throw Unmeasurable(
-        Gap::Cause::skipped,
-        fmt::format("the loaded code is for sm_{}, which lacks {}; build for this GPU",
-                    gpu.code().architecture, feature));
-  }
-}
-
-void require_beyond_l2(const Gpu& gpu, std::size_t footprint) {
-  const std::size_t needed = kDramFootprintOverL2 * gpu.l2_bytes;
-  if (footprint >= needed) return;
-  throw Unmeasurable(Gap::Cause::skipped, "a DRAM figure needs a footprint of " +
-                                              format_bytes(static_cast<double>(needed)) +
-                                              ", and memory allows " +
-                                              format_bytes(static_cast<double>(footprint)));
 }
 
 }  // namespace warpgauge

@@ -27,6 +27,7 @@ class Gpu {
   const Fields placement;  // of this thread on the host
   const unsigned sm_count;
   const unsigned max_threads_per_sm;
+  const std::size_t max_shared_bytes;  // of a block
   const std::size_t l2_bytes;
   const unsigned architecture;  // the compute capability, as 90
   const std::size_t memory_limit;
@@ -103,14 +104,5 @@ std::size_t free_device_bytes();
 
 // How much of the free memory the probes get. `max_memory` is as above.
 std::size_t workspace_bytes(std::size_t free_bytes, std::size_t max_memory);
-
-// Throws Unmeasurable where L2 could hold so much of the footprint that it gives no DRAM figure.
-void require_beyond_l2(const Gpu& gpu, std::size_t footprint);
-
-// Throws Unmeasurable where a kernel of the described GPU cannot reach host memory itself.
-void require_mapped_memory(const Fields& gpu);
-
-// Throws Unmeasurable where the GPU, or the code that was loaded, is older than `architecture`.
-void require_code(const Gpu& gpu, unsigned architecture, const std::string& feature);
 
 }  // namespace warpgauge

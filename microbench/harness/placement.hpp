@@ -11,6 +11,8 @@ namespace warpgauge {
 // The hardware's numbers of the SMs that this process may use. They need not be contiguous.
 std::vector<unsigned> list_sms(const Gpu& gpu);
 
+inline unsigned first_sm(const Gpu& gpu) { return list_sms(gpu).front(); }
+
 // One case for each SM, which has "sm" among its parameters.
 std::vector<Case> case_for_each_sm(const Gpu& gpu, const std::function<Sampler(unsigned sm)>& make);
 

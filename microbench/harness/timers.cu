@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <memory>
 
 #include "base/stopwatch.hpp"
@@ -90,12 +91,16 @@ Sampler steady_state_timer(const Gpu& gpu, Work work) {
 }
 
 Sampler gated_timer(const Gpu& gpu, std::vector<Work> lanes, double count) {
+  constexpr std::int64_t kShortestGateNs = 4 * kShortestSpinNs;
   return [&gpu, count, lanes = std::move(lanes), events = std::make_shared<Events>(),
-          gate_ns = std::make_shared<std::int64_t>(4 * kShortestSpinNs)] {
-    for (; *gate_ns <= kLongestGateNs; *gate_ns *= 2) {
-      const bool held = enqueue_behind_gate(gpu, lanes, *events, *gate_ns);
+          next_gate_ns = std::make_shared<std::int64_t>(kShortestGateNs)] {
+    for (std::int64_t gate_ns = *next_gate_ns; gate_ns <= kLongestGateNs; gate_ns *= 2) {
+      const bool held = enqueue_behind_gate(gpu, lanes, *events, gate_ns);
       const double sm_mhz = mhz_of_last_spin(gpu);
-      if (held) return events->reading(sm_mhz, count);
+      if (!held) continue;
+      // It shrinks again, so that one stall of the host does not slow every later sample.
+      *next_gate_ns = std::max(std::int64_t{kShortestGateNs}, gate_ns - (gate_ns / 32));
+      return events->reading(sm_mhz, count);
     }
     throw Unmeasurable(Gap::Cause::skipped,
                        "work cannot be queued ahead here: a profiler or a debugger serialises it");

@@ -1,7 +1,6 @@
 // What a block costs before it does anything. With many to an SM, the GPU's one dispatcher sets the
 // pace. With one to an SM, each must end before the next can start, which shows how long a place on
 // an SM stands empty. The fit takes the slope between two grids, which leaves the launch out.
-#include "harness/describe.hpp"
 #include "harness/registry.hpp"
 #include "harness/timers.hpp"
 #include "launch/empty_kernel.cuh"
@@ -15,8 +14,7 @@ Plan probes::launch_blocks(Gpu& gpu) {
     for (const unsigned blocks_per_sm : {128U, 1024U}) {
       const auto prepare = [=, &gpu](const Scout&) {
         const auto kernel = empty_kernel<kSmallestPayload>;
-        const std::size_t shared =
-            alone ? device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, gpu.index) : 0;
+        const std::size_t shared = alone ? gpu.max_shared_bytes : 0;
         allow_shared(kernel, shared);
         return Trial{steady_state_timer(gpu, [=, &gpu](cudaStream_t on) {
           launch(kernel, {on, blocks_per_sm * gpu.sm_count, kThreads, shared}, {});

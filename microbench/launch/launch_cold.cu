@@ -1,8 +1,9 @@
 // The first launch of a kernel, with the wait for it. CUDA loads a kernel when it is first used, so
 // each sample needs one that has never run. The warm-up takes the first, and with it the loading of
-// this file's module.
+// the module.
 #include <array>
 #include <cstdlib>
+#include <map>
 #include <utility>
 
 #include "harness/launch.cuh"
@@ -20,9 +21,11 @@ auto make_pool(std::index_sequence<Numbers...> /*numbers*/) {
   return std::array{&never_run<Numbers>...};
 }
 
-void launch_next(cudaStream_t on) {
+// Each GPU loads kernels for itself, so each has the whole pool.
+void launch_next(int device, cudaStream_t on) {
   static const auto pool = make_pool(std::make_index_sequence<40>{});
-  static std::size_t used = 0;
+  static std::map<int, std::size_t> used_by_device;
+  std::size_t& used = used_by_device[device];
   if (used == pool.size()) {
     throw Unmeasurable(Gap::Cause::skipped, "every spare kernel of this process has been launched");
   }
@@ -34,7 +37,7 @@ void launch_next(cudaStream_t on) {
 Plan probes::launch_cold(Gpu& gpu) {
   const auto prepare = [&gpu](const Scout&) {
     const char* loading = std::getenv("CUDA_MODULE_LOADING");
-    return Trial{host_timer(gpu, launch_next),
+    return Trial{host_timer(gpu, [&gpu](cudaStream_t on) { launch_next(gpu.index, on); }),
                  {{"module_loading", loading != nullptr ? loading : "default"}}};
   };
   return {{{.params = {}, .prepare = prepare, .tolerance = kHostTolerance, .scarce = true}}};

@@ -5,6 +5,7 @@
 
 #include "harness/launch.cuh"
 #include "harness/registry.hpp"
+#include "harness/require.hpp"
 #include "harness/timers.hpp"
 
 namespace warpgauge {

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "base/stopwatch.hpp"
+#include "harness/graphs.hpp"
 #include "harness/registry.hpp"
 #include "harness/timers.hpp"
 #include "launch/empty_kernel.cuh"
@@ -12,37 +13,21 @@ namespace {
 
 constexpr unsigned kRepeats = 4;
 
-Graph capture(const Gpu& gpu, unsigned nodes, unsigned argument = 0) {
-  check(cudaStreamBeginCapture(gpu.stream(), cudaStreamCaptureModeThreadLocal), "begin a capture");
-  launch_empty(gpu.stream(), nodes, argument);
-  cudaGraph_t graph = nullptr;
-  check(cudaStreamEndCapture(gpu.stream(), &graph), "end a capture");
-  return Graph(graph);
-}
-
-GraphExec instantiate(const Graph& graph) {
-  cudaGraphExec_t executable = nullptr;
-  check(cudaGraphInstantiate(&executable, graph.get(), 0), "instantiate a graph");
-  return GraphExec(executable);
-}
-
-Work replay(GraphExec executable) {
-  return [owned = std::make_shared<GraphExec>(std::move(executable))](cudaStream_t on) {
-    check(cudaGraphLaunch(owned->get(), on), "launch a graph");
-  };
+Graph capture_chain(const Gpu& gpu, unsigned nodes, unsigned argument = 0) {
+  return capture(gpu, [=](cudaStream_t on) { launch_empty(on, nodes, argument); });
 }
 
 Sampler time_capture(const Gpu& gpu, unsigned nodes) {
   return [&gpu, nodes] {
     const Stopwatch watch;
-    const Graph graph = capture(gpu, nodes);
+    const Graph graph = capture_chain(gpu, nodes);
     return host_reading(gpu, watch.seconds());
   };
 }
 
 Sampler time_instantiate(const Gpu& gpu, unsigned nodes) {
   return [&gpu, nodes] {
-    const Graph graph = capture(gpu, nodes);
+    const Graph graph = capture_chain(gpu, nodes);
     const Stopwatch watch;
     const GraphExec executable = instantiate(graph);
     return host_reading(gpu, watch.seconds());
@@ -50,16 +35,17 @@ Sampler time_instantiate(const Gpu& gpu, unsigned nodes) {
 }
 
 Sampler time_first_replay(const Gpu& gpu, unsigned nodes) {
-  return [&gpu, nodes] { return host_timer(gpu, replay(instantiate(capture(gpu, nodes))))(); };
+  return
+      [&gpu, nodes] { return host_timer(gpu, replay(instantiate(capture_chain(gpu, nodes))))(); };
 }
 
 // Every node's argument changes, and the graph has run before, as in a real loop.
 Sampler time_update(const Gpu& gpu, unsigned nodes) {
-  const auto executable = std::make_shared<GraphExec>(instantiate(capture(gpu, nodes)));
+  const auto executable = std::make_shared<GraphExec>(instantiate(capture_chain(gpu, nodes)));
   return [&gpu, nodes, executable, argument = 0U]() mutable {
     check(cudaGraphLaunch(executable->get(), gpu.stream()), "launch a graph");
     gpu.synchronize();
-    const Graph changed = capture(gpu, nodes, ++argument);
+    const Graph changed = capture_chain(gpu, nodes, ++argument);
     cudaGraphExecUpdateResultInfo outcome{};
     const Stopwatch watch;
     check(cudaGraphExecUpdate(executable->get(), changed.get(), &outcome), "update a graph");
@@ -68,7 +54,7 @@ Sampler time_update(const Gpu& gpu, unsigned nodes) {
 }
 
 Sampler time_replay(const Gpu& gpu, unsigned nodes) {
-  return round_trip_timer(gpu, replay(instantiate(capture(gpu, nodes))), kRepeats);
+  return round_trip_timer(gpu, replay(instantiate(capture_chain(gpu, nodes))), kRepeats);
 }
 
 Sampler time_stream(const Gpu& gpu, unsigned nodes) {

@@ -5,10 +5,11 @@
 #include <algorithm>
 #include <memory>
 
+#include "harness/access.cuh"
 #include "harness/cycles.cuh"
 #include "harness/placement.cuh"
 #include "harness/registry.hpp"
-#include "memory/access.cuh"
+#include "harness/require.hpp"
 #include "memory/flush.hpp"
 
 namespace warpgauge {

@@ -1,9 +1,9 @@
 // Each SM alone: its latency to L2, its FP32 rate and its read rate from L2. A figure for the whole
 // GPU is the median SM's, and would hide one that is slow.
 #include "compute/instructions.cuh"
+#include "harness/access.cuh"
 #include "harness/placement.cuh"
 #include "harness/registry.hpp"
-#include "memory/access.cuh"
 #include "memory/chase.hpp"
 
 namespace warpgauge {

@@ -38,9 +38,8 @@ Plan probes::host_link(Gpu& gpu) {
     throw Unmeasurable(Gap::Cause::skipped, "NVML is absent, or does not report the link");
   }
   const auto reading = [&gpu](const char* quantity, Query query) {
-    return Case{{{"quantity", quantity}}, [&gpu, query](const Scout&) {
-                  return Trial{[&gpu, query] { return query_under_load(gpu, query); }};
-                }};
+    return plain_case({{"quantity", quantity}},
+                      [&gpu, query] { return query_under_load(gpu, query); });
   };
   return {{reading("generation", &NvmlDevice::pcie_generation),
            reading("width", &NvmlDevice::pcie_width)}};

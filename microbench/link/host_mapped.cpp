@@ -1,6 +1,7 @@
 // The latency of a kernel's load from pinned host memory. The loads are volatile, so that each one
 // crosses the link.
 #include "harness/registry.hpp"
+#include "harness/require.hpp"
 #include "memory/chase.hpp"
 
 namespace warpgauge {

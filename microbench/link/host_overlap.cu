@@ -1,8 +1,8 @@
 // Whether a copy hides behind a kernel: each alone, then both at once on two streams. The kernel
 // fills every SM and touches no memory, so only the GPU's scheduling can keep them apart.
+#include "harness/busy_kernel.cuh"
 #include "harness/launch.cuh"
 #include "harness/registry.hpp"
-#include "launch/busy_kernel.cuh"
 #include "link/transfer.hpp"
 
 namespace warpgauge {

@@ -73,7 +73,7 @@ Sampler among(const std::vector<Neighbour>& neighbours, Flow flow, const Sampler
 
 Plan probes::host_together(Gpu& gpu, const std::vector<int>& others) {
   const std::size_t bytes = std::min(kTogetherBytes, gpu.link_buffer_bytes());
-  const Link link{"the host", [&gpu] { return gpu.host_buffer(HostMemory::pinned); }, "h2d", "d2h"};
+  const Link link = link_to_host(gpu, HostMemory::pinned);
   const Shared<std::vector<Neighbour>> shared;
   const auto make_neighbours = [=] {
     std::vector<Neighbour> neighbours;

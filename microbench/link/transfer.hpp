@@ -26,6 +26,10 @@ struct Link {
   const char* outbound;
 };
 
+inline Link link_to_host(Gpu& gpu, HostMemory kind, std::optional<int> node = {}) {
+  return {"the host", [&gpu, kind, node] { return gpu.host_buffer(kind, node); }, "h2d", "d2h"};
+}
+
 // A copy whose source holds a fresh pattern.
 struct Transfer {
   Work work;  // enqueues it `count` times

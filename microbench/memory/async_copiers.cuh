@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/units.hpp"
-#include "memory/access.cuh"
+#include "harness/access.cuh"
 
 namespace warpgauge {
 
@@ -37,7 +37,7 @@ struct CpAsync {
     commit();
   }
 
-  // Waits for the oldest copy, of which `Later` were started after it.
+  // Waits until at most `Later` copies are in flight.
   template <unsigned Later>
   static __device__ void wait(unsigned /*stage*/, unsigned /*lap*/) {
     asm volatile("cp.async.wait_group %0;" ::"n"(Later) : "memory");

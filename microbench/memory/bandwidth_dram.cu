@@ -4,6 +4,7 @@
 
 #include "harness/launch.cuh"
 #include "harness/registry.hpp"
+#include "harness/require.hpp"
 #include "harness/sweep.hpp"
 #include "harness/timers.hpp"
 #include "harness/tune.hpp"

@@ -76,11 +76,13 @@ Sampler l2_stream(const Gpu& gpu, Op op, const StreamBuffers& buffers, const Str
 }
 
 Trial prepare(const Gpu& gpu, Op op, std::size_t footprint, bool peak, const Scout& scout) {
-  const auto buffers = StreamBuffers::prepare(gpu, op, footprint);
+  auto buffers = StreamBuffers::prepare(gpu, op, footprint);
   const auto best = fastest_shape(
       scout, resident_shapes(op, buffers.bytes / gpu.sm_count), [&](const StreamShape& shape) {
         return l2_stream(gpu, op, buffers, shape, peak ? 400'000 : 100'000);
       });
+  // New data, or what the search wrote would pass for the winner's work.
+  buffers = StreamBuffers::prepare(gpu, op, footprint);
   return {l2_stream(gpu, op, buffers, best, peak ? 3'000'000 : 600'000), best.fields(),
           buffers.verifier(gpu, op)};
 }

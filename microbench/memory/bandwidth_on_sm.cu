@@ -70,7 +70,7 @@ __global__ void __launch_bounds__(kMaxBlockThreads)
 template <class Slice>
 Trial prepare(const Gpu& gpu, Op op, std::size_t footprint, const Scout& scout) {
   constexpr bool kShared = std::is_same_v<Slice, SharedSlice>;
-  const auto buffers = StreamBuffers::prepare(gpu, op, footprint * gpu.sm_count);
+  auto buffers = StreamBuffers::prepare(gpu, op, footprint * gpu.sm_count);
   const auto moving = [&](std::size_t timed_bytes, const StreamShape& shape) -> Sampler {
     const auto kernel = pick_kernel(op, shape.unroll, [](auto operation, auto unroll) {
       return &stream_on_sm<Slice, decltype(operation)::value, decltype(unroll)::value>;
@@ -89,6 +89,8 @@ Trial prepare(const Gpu& gpu, Op op, std::size_t footprint, const Scout& scout) 
   const auto best =
       fastest_shape(scout, stream_shapes({256, 512, 1024}, 1),
                     [&](const StreamShape& shape) { return moving(2 * kMiB, shape); });
+  // New data, or what the search wrote would pass for the winner's work.
+  buffers = StreamBuffers::prepare(gpu, op, footprint * gpu.sm_count);
   return {moving(32 * kMiB, best), best.fields(), kShared ? nullptr : buffers.verifier(gpu, op)};
 }
 

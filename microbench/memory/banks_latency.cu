@@ -1,8 +1,8 @@
 // One warp's shared-memory latency under bank conflicts. Each element holds its own address, so
 // the chain keeps its stride with no arithmetic. A store has no result to wait for, so each is
 // followed by a conflict-free load that queues behind it and yields the next store's address.
+#include "harness/access.cuh"
 #include "harness/registry.hpp"
-#include "memory/access.cuh"
 #include "memory/banks.cuh"
 
 namespace warpgauge {

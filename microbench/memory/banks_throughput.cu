@@ -1,8 +1,8 @@
 // The cycles that shared memory spends on each request when a full block keeps it busy. Unlike
 // latency this has no fixed part, so it gives the conflict degree directly. One-byte loads are
 // included because aligned 4-byte ones cannot tell 32 banks of 4 bytes from 64 of 2.
+#include "harness/access.cuh"
 #include "harness/registry.hpp"
-#include "memory/access.cuh"
 #include "memory/banks.cuh"
 
 namespace warpgauge {

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <memory>
 
+#include "harness/access.cuh"
 #include "harness/cycles.cuh"
 #include "harness/placement.cuh"
-#include "memory/access.cuh"
 #include "memory/chase.hpp"
 
 namespace warpgauge {
@@ -106,9 +106,7 @@ Sampler remote_chase(const Gpu& gpu, const Region& memory) {
   const Ring ring = Ring::of_lines(kMiB);
   build_ring(gpu, memory, ring);
   const auto walk = std::make_shared<Walk>(Walk{memory.data, ring, 0, 0, {4, 2, 32}});
-  return [&gpu, sm = list_sms(gpu).front(), walk] {
-    return take_steps<Hop::uncached>(gpu, sm, *walk);
-  };
+  return [&gpu, sm = first_sm(gpu), walk] { return take_steps<Hop::uncached>(gpu, sm, *walk); };
 }
 
 }  // namespace warpgauge

@@ -5,11 +5,12 @@
 #include <array>
 #include <bit>
 
+#include "harness/access.cuh"
 #include "harness/launch.cuh"
 #include "harness/pattern.hpp"
 #include "harness/registry.hpp"
+#include "harness/require.hpp"
 #include "harness/timers.hpp"
-#include "memory/access.cuh"
 
 namespace warpgauge {
 namespace {

@@ -1,5 +1,6 @@
+#include "harness/access.cuh"
 #include "harness/launch.cuh"
-#include "memory/access.cuh"
+#include "harness/require.hpp"
 #include "memory/flush.hpp"
 #include "samples/probes.hpp"
 

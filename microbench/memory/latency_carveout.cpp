@@ -27,7 +27,7 @@ Case chase_case(const Gpu& gpu, const Shared<unsigned>& sm, std::size_t shared, 
                 std::size_t footprint) {
   const auto percent = static_cast<int>(100 * shared / most);
   const auto prepare = [=, &gpu](const Scout&) {
-    const unsigned chosen = sm.get([&] { return list_sms(gpu).front(); });
+    const unsigned chosen = sm.get([&] { return first_sm(gpu); });
     return Trial{cached_chase(gpu, Ring::of_lines(footprint), chosen, 1024, percent)};
   };
   return {{{kShared, shared}, {"carveout_percent", percent}, {kFootprint, footprint}},
@@ -44,7 +44,7 @@ Plan probes::latency_carveout(Gpu& gpu) {
   Plan plan;
   for (const std::size_t shared : carveouts(gpu, most)) {
     for (const std::size_t footprint :
-         geometric_sizes(4 * kKiB, std::min(2 * kMiB, gpu.l2_bytes / 2), 1, Ring::kLineBytes)) {
+         geometric_sizes(4 * kKiB, beyond_l1(gpu), 1, Ring::kLineBytes)) {
       plan.cases.push_back(chase_case(gpu, sm, shared, most, footprint));
     }
   }

@@ -11,7 +11,7 @@ namespace {
 
 unsigned median_sm(const Gpu& gpu, const Scout& scout) {
   constexpr unsigned kSurveyHops = 512;
-  const std::size_t footprint = std::min(2 * kMiB, gpu.l2_bytes / 2);  // beyond L1, within L2
+  const std::size_t footprint = beyond_l1(gpu);
   std::vector<std::pair<double, unsigned>> by_latency;
   for (const unsigned sm : list_sms(gpu)) {
     const Sampler chase = cached_chase(gpu, Ring::of_lines(footprint), sm, kSurveyHops);

@@ -18,7 +18,7 @@ Plan probes::latency_line(Gpu& gpu) {
     for (const std::size_t runs : geometric_sizes(32, most_runs, 2, 1)) {
       const Ring ring(runs, kSlotBytes, run_bytes, kSpacingBytes);
       const auto prepare = [&gpu, ring](const Scout&) {
-        return Trial{cached_chase(gpu, ring, list_sms(gpu).front(), 1024)};
+        return Trial{cached_chase(gpu, ring, first_sm(gpu), 1024)};
       };
       plan.cases.push_back(
           {{{"run_bytes", run_bytes}, {"runs", runs}}, prepare, 6 * kDeviceTolerance});

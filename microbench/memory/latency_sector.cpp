@@ -9,11 +9,11 @@ namespace warpgauge {
 
 Plan probes::latency_sector(Gpu& gpu) {
   constexpr std::uint32_t kRunBytes = 512;
-  const std::size_t runs = std::min(2 * kMiB, gpu.l2_bytes / 2) / kRunBytes;
+  const std::size_t runs = beyond_l1(gpu) / kRunBytes;
   Plan plan;
   for (std::uint32_t stride = 8; stride <= kRunBytes; stride *= 2) {
     const auto prepare = [&gpu, ring = Ring(runs, kRunBytes, kRunBytes, stride)](const Scout&) {
-      return Trial{cached_chase(gpu, ring, list_sms(gpu).front(), 2048)};
+      return Trial{cached_chase(gpu, ring, first_sm(gpu), 2048)};
     };
     plan.cases.push_back({{{"stride_bytes", stride}}, prepare, 2 * kDeviceTolerance});
   }

@@ -1,9 +1,9 @@
 // The latency of a shared-memory load. Each word holds the next one's address, not its index, so
 // there is no arithmetic in the chain.
+#include "harness/access.cuh"
 #include "harness/cycles.cuh"
 #include "harness/launch.cuh"
 #include "harness/registry.hpp"
-#include "memory/access.cuh"
 
 namespace warpgauge {
 namespace {

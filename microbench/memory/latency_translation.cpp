@@ -39,7 +39,7 @@ Plan probes::latency_translation(Gpu& gpu) {
       const std::size_t lines = std::max(kLeastLines, span / kPageBytes);
       const auto slot_bytes = static_cast<std::uint32_t>(span / lines);
       const Ring ring(lines, slot_bytes, Ring::kLineBytes, Ring::kLineBytes);
-      return Trial{l2_chase(gpu, memory, ring, list_sms(gpu).front(), 1024), {{"lines", lines}}};
+      return Trial{l2_chase(gpu, memory, ring, first_sm(gpu), 1024), {{"lines", lines}}};
     };
     plan.cases.push_back({{{"span_bytes", span}}, prepare, 2 * kDeviceTolerance});
   }

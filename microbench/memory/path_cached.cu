@@ -2,11 +2,11 @@
 // Addresses change with every load, since ptxas hoists a load of memory that cannot change.
 #include <memory>
 
+#include "harness/access.cuh"
 #include "harness/cycles.cuh"
 #include "harness/launch.cuh"
 #include "harness/pattern.hpp"
 #include "harness/registry.hpp"
-#include "memory/access.cuh"
 #include "memory/chase.hpp"
 
 namespace warpgauge {

@@ -1,10 +1,12 @@
 // Distributed shared memory: each block of a pair reads the other's. A block takes over half of an
 // SM's shared memory, so that the two cannot land on one SM. Each word holds its own address as the
 // reader sees it, which both makes the chase and proves whose memory was read.
+#include "harness/access.cuh"
+#include "harness/cluster.cuh"
 #include "harness/cycles.cuh"
+#include "harness/launch.cuh"
 #include "harness/registry.hpp"
-#include "memory/access.cuh"
-#include "sync/cluster.cuh"
+#include "harness/require.hpp"
 
 namespace warpgauge {
 namespace {
@@ -52,8 +54,7 @@ __global__ void __launch_bounds__(kMaxBlockThreads)
 
 template <bool Dependent>
 void run_pairs(const Gpu& gpu, unsigned blocks, unsigned threads) {
-  const auto most = static_cast<std::size_t>(
-      device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, gpu.index));
+  const auto most = gpu.max_shared_bytes;
   const std::size_t shared_bytes = std::max<std::size_t>(kPartnerBytes, most * 3 / 4);
   allow_shared(read_partner<Dependent>, shared_bytes);
   launch(read_partner<Dependent>, {gpu.stream(), blocks, threads, shared_bytes}, in_clusters_of(2),

@@ -5,10 +5,10 @@
 #include <type_traits>
 #include <vector>
 
+#include "harness/access.cuh"
 #include "harness/case.hpp"
 #include "harness/gpu.hpp"
 #include "harness/pattern.hpp"
-#include "memory/access.cuh"
 
 namespace warpgauge {
 

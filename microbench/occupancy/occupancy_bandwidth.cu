@@ -2,6 +2,7 @@
 // flight. The grid is persistent, so that the number of warps is exactly the one asked for.
 #include "harness/launch.cuh"
 #include "harness/registry.hpp"
+#include "harness/require.hpp"
 #include "harness/timers.hpp"
 #include "memory/stream.cuh"
 

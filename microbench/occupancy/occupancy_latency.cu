@@ -5,6 +5,7 @@
 #include "harness/cycles.cuh"
 #include "harness/launch.cuh"
 #include "harness/registry.hpp"
+#include "harness/require.hpp"
 #include "memory/chase.hpp"
 #include "memory/flush.hpp"
 #include "memory/stream.cuh"
@@ -19,10 +20,12 @@ constexpr Rounds kRounds{4, 1, 16};
 struct Progress {
   LoopTiming chase;
   unsigned finished;
-  unsigned long long tiles_read;
+  unsigned long long tiles_read;  // these two are sums over the reading warps
+  unsigned long long nanoseconds;
 };
 
-// The readers stop when the chase ends, or after a bounded time. Each counts its tiles.
+// The readers stop when the chase ends, or after a bounded time. Each counts its tiles and
+// its time, which is a little longer than the chase's.
 __global__ void __launch_bounds__(kMaxBlockThreads)
     chase_under_load(std::uint64_t node, StreamBuffers buffers, unsigned tiles, Rounds rounds,
                      Progress* progress) {
@@ -35,6 +38,7 @@ __global__ void __launch_bounds__(kMaxBlockThreads)
     finished = 1;
     return;
   }
+  const std::int64_t start = wall_nanoseconds();
   unsigned digest = 0;
   unsigned done = 0;
   // Looking at the flag at every tile would make its line the bottleneck.
@@ -42,7 +46,10 @@ __global__ void __launch_bounds__(kMaxBlockThreads)
     digest += move_global_tile<Op::read, kUnroll>(buffers,
                                                   ((done * (gridDim.x - 1)) + blockIdx.x) % tiles);
   }
-  if (threadIdx.x % kWarpLanes == 0) atomicAdd(&progress->tiles_read, done);
+  if (threadIdx.x % kWarpLanes == 0) {
+    atomicAdd(&progress->tiles_read, done);
+    atomicAdd(&progress->nanoseconds, wall_nanoseconds() - start);
+  }
   consume(digest, &progress->finished);
 }
 
@@ -65,8 +72,10 @@ Trial prepare(const Gpu& gpu, std::size_t footprint, unsigned warps) {
   run();
   const Progress load = run();
   const double bytes = static_cast<double>(load.tiles_read) * kWarpLanes * kUnroll * sizeof(Words);
+  const double mean_ns =
+      static_cast<double>(load.nanoseconds) / std::max(1U, warps * (gpu.sm_count - 1));
   return {[run] { return cycles_each(run().chase, kRounds.timed * kHops); },
-          {{"load_gb_s", std::round(bytes / static_cast<double>(load.chase.clock.nanoseconds))}}};
+          {{"load_gb_s", mean_ns > 0 ? std::round(bytes / mean_ns) : 0}}};
 }
 
 }  // namespace

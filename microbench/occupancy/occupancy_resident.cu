@@ -2,6 +2,7 @@
 // block counts itself in, lingers and counts itself out. The calculator's answer is recorded too.
 #include <algorithm>
 
+#include "base/stopwatch.hpp"
 #include "harness/describe.hpp"
 #include "harness/placement.cuh"
 #include "harness/registry.hpp"
@@ -46,11 +47,13 @@ Case census_case(const Gpu& gpu, Kernel kernel, unsigned threads, std::size_t sh
     // More than the calculator says will fit, so that it could be proved wrong either way.
     const unsigned blocks = gpu.sm_count * std::min(2 * calculated, most_blocks + 4);
     return Trial{[=, &gpu] {
+                   const Stopwatch watch;
                    gpu.clear(gpu.results<Census>(), sizeof(Census));
                    launch(kernel, {gpu.stream(), blocks, threads, shared_bytes},
                           gpu.results<Census>(), {});
                    const double most = gpu.fetch_results<unsigned>().front();
-                   return Reading{most, measure_sm_mhz(gpu), 1e-4};
+                   const double seconds = watch.seconds();
+                   return Reading{most, measure_sm_mhz(gpu), seconds};
                  },
                  {{"calculated", calculated}}};
   };
@@ -72,8 +75,7 @@ Plan probes::occupancy_resident(Gpu& gpu) {
     for (const unsigned threads : {32U, 128U, 256U})
       plan.cases.push_back(census_case(gpu, kernel, threads, 0));
   }
-  const auto most_shared = static_cast<std::size_t>(
-      device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, gpu.index));
+  const auto most_shared = gpu.max_shared_bytes;
   for (std::size_t bytes = 4 * kKiB; bytes < most_shared; bytes += bytes / 2) {
     plan.cases.push_back(census_case(gpu, take_census<32>, 32, bytes));
   }

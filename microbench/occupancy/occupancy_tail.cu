@@ -1,16 +1,14 @@
 // The tail wave: a kernel's time against its number of blocks, around whole waves. A block takes
 // all of an SM's shared memory, as a large tile does, so a wave is one block on each SM.
-#include "harness/describe.hpp"
+#include "harness/busy_kernel.cuh"
 #include "harness/launch.cuh"
 #include "harness/registry.hpp"
 #include "harness/timers.hpp"
-#include "launch/busy_kernel.cuh"
 
 namespace warpgauge {
 
 Plan probes::occupancy_tail(Gpu& gpu) {
-  const auto shared_bytes = static_cast<std::size_t>(
-      device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, gpu.index));
+  const auto shared_bytes = gpu.max_shared_bytes;
   const unsigned wave = gpu.sm_count;
   Plan plan;
   for (unsigned whole = 0; whole < 3; ++whole) {

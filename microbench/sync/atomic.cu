@@ -4,11 +4,11 @@
 #include <memory>
 #include <numeric>
 
+#include "harness/access.cuh"
 #include "harness/cycles.cuh"
 #include "harness/launch.cuh"
 #include "harness/registry.hpp"
 #include "harness/timers.hpp"
-#include "memory/access.cuh"
 
 namespace warpgauge {
 namespace {

@@ -2,10 +2,12 @@
 // barrier is a no-op that only takes its issue slot.
 #include <cooperative_groups.h>
 
+#include "harness/cluster.cuh"
 #include "harness/cycles.cuh"
 #include "harness/describe.hpp"
+#include "harness/launch.cuh"
 #include "harness/registry.hpp"
-#include "sync/cluster.cuh"
+#include "harness/require.hpp"
 
 namespace warpgauge {
 namespace {

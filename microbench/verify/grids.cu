@@ -100,6 +100,7 @@ Specimen stencil_of(Arrays& arrays) {
                    .reuse_bytes = 2 * 4 * kSide * kRows},
                   {Kind::write, kGridBytes}},
        .operations = {{"fp32", 8.0 * kCells}},
+       .dependent_accesses = 1,
        .dependent_operations = 4},
       is_right, in, out);
 }

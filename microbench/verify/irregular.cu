@@ -126,6 +126,7 @@ Specimen histogram_of(Arrays& arrays, bool in_shared) {
                                   .bytes = bytes / kValuesEach,
                                   .footprint_bytes = 4 * kBins}},
                       .shared = {adds, {Kind::update, bytes / kValuesEach}},
+                      .dependent_accesses = 1,
                       .dependent_shared_accesses = 1,
                       .barriers = 2},
                      is_right, values, bins);

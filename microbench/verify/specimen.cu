@@ -1,9 +1,3 @@
-// Checks each ordinary kernel's result, then times it as a program that repeats it would see it.
-#include <algorithm>
-#include <cmath>
-
-#include "harness/registry.hpp"
-#include "model/workload_text.hpp"
 #include "verify/specimen.cuh"
 
 namespace warpgauge::ordinary {
@@ -19,29 +13,6 @@ __global__ void fill_indices(unsigned* array, unsigned limit, unsigned seed, uns
 
 LaunchOn covering(const Gpu& gpu, std::size_t count) {
   return {gpu.stream(), static_cast<unsigned>((count + kThreads - 1) / kThreads), kThreads};
-}
-
-Sampler timer_of(const Gpu& gpu, const Specimen& specimen) {
-  if (specimen.workload.wait || specimen.workload.graph)
-    return round_trip_timer(gpu, specimen.enqueue, 4);
-  // Long enough that the one wait at the end is under a hundredth of it.
-  constexpr double kBatchUs = 4000;
-  constexpr double kMostLaunches = 256;
-  const double once = host_timer(gpu, specimen.enqueue)().value;
-  const auto repeats = static_cast<unsigned>(std::min(std::ceil(kBatchUs / once), kMostLaunches));
-  const Work batch = [repeats, enqueue = specimen.enqueue](cudaStream_t on) {
-    for (unsigned i = 0; i < repeats; ++i) enqueue(on);
-  };
-  return host_timer(gpu, batch, repeats);
-}
-
-Trial prepare(Gpu& gpu, const Recipe& recipe) {
-  Arrays arrays(gpu);
-  const Specimen specimen = recipe.make(arrays);
-  specimen.enqueue(gpu.stream());
-  gpu.synchronize();
-  if (!specimen.is_right()) throw CorruptCopy(recipe.name + " gave a wrong result");
-  return {timer_of(gpu, specimen), {{"workload", text_of(specimen.workload)}}};
 }
 
 }  // namespace
@@ -66,17 +37,3 @@ unsigned* Arrays::indices(unsigned limit, unsigned seed, std::size_t count) {
 }
 
 }  // namespace warpgauge::ordinary
-
-warpgauge::Plan warpgauge::probes::verify(Gpu& gpu) {
-  using namespace ordinary;
-  Plan plan;
-  for (const auto& recipes :
-       {streaming_recipes(), grid_recipes(), irregular_recipes(), arithmetic_recipes()}) {
-    for (const Recipe& recipe : recipes) {
-      plan.cases.push_back({{{"kernel", recipe.name}},
-                            [&gpu, recipe](const Scout&) { return prepare(gpu, recipe); },
-                            2 * kDeviceTolerance});
-    }
-  }
-  return plan;
-}

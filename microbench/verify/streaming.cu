@@ -2,6 +2,7 @@
 #include <array>
 #include <memory>
 
+#include "harness/graphs.hpp"
 #include "verify/specimen.cuh"
 
 namespace warpgauge::ordinary {
@@ -36,19 +37,7 @@ Specimen chain_of(Arrays& arrays, bool as_graph) {
   };
   chain.workload.wait = !as_graph;
   chain.workload.graph = as_graph;
-  if (!as_graph) return chain;
-
-  cudaStream_t stream = arrays.gpu.stream();
-  cudaGraph_t captured = nullptr;
-  check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal), "begin a capture");
-  chain.enqueue(stream);
-  check(cudaStreamEndCapture(stream, &captured), "end a capture");
-  const Graph graph(captured);
-  cudaGraphExec_t executable = nullptr;
-  check(cudaGraphInstantiate(&executable, graph.get(), 0), "instantiate a graph");
-  chain.enqueue = [owned = std::make_shared<GraphExec>(executable)](cudaStream_t on) {
-    check(cudaGraphLaunch(owned->get(), on), "launch a graph");
-  };
+  if (as_graph) chain.enqueue = replay(instantiate(capture(arrays.gpu, chain.enqueue)));
   return chain;
 }
 
@@ -124,6 +113,7 @@ Specimen reduction_of(Arrays& arrays) {
                                  {Kind::read, kTreeBytes},
                                  {Kind::update, kTreeBytes}},
                       .operations = {{"fp32", (2.0 * kCount) + (kTreeBytes / 2)}},
+                      .dependent_accesses = 1,
                       .dependent_shared_accesses = 9,
                       .dependent_operations = Each + 8,
                       .barriers = 9},

@@ -28,6 +28,7 @@ std::string valid_utf8(std::string text);
 
 // Six significant digits; whole numbers without a fraction; null for NaN and infinity.
 Json rounded(double value);
+inline Json rounded(std::optional<double> value) { return value ? rounded(*value) : Json(); }
 
 // A residual or another share, to a ten-thousandth: further digits are rounding error.
 Json rounded_share(double value);

@@ -34,4 +34,11 @@ Interval median_interval(std::vector<double> values) {
   return {values.at(dropped), values.at(values.size() - 1 - dropped)};
 }
 
+std::vector<std::pair<std::string, double>> largest_first(
+    const std::map<std::string, double>& amounts) {
+  std::vector<std::pair<std::string, double>> sorted(amounts.begin(), amounts.end());
+  std::ranges::stable_sort(sorted, std::greater{}, &std::pair<std::string, double>::second);
+  return sorted;
+}
+
 }  // namespace warpgauge

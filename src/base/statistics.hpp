@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <string>
 #include <vector>
 
 namespace warpgauge {
@@ -18,5 +20,8 @@ double robust_spread(std::vector<double> values);
 // A 95% interval of the median from order statistics, so it assumes no distribution. Below six
 // values no such interval exists, and this is their range.
 Interval median_interval(std::vector<double> values);
+
+std::vector<std::pair<std::string, double>> largest_first(
+    const std::map<std::string, double>& amounts);
 
 }  // namespace warpgauge

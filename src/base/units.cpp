@@ -42,4 +42,11 @@ std::string format_bytes(double bytes) {
                         : fmt::format("{:.3g} {}", bytes, kUnits[unit]);
 }
 
+std::string format_quantity(double value, std::string_view unit) {
+  if (unit == "bytes") return format_bytes(value);
+  const std::string number =
+      std::abs(value) >= 1000 ? fmt::format("{:.0f}", value) : fmt::format("{:.4g}", value);
+  return unit == "count" || unit == "ratio" ? number : fmt::format("{} {}", number, unit);
+}
+
 }  // namespace warpgauge

@@ -19,4 +19,7 @@ std::size_t parse_size(std::string_view text);
 // Three significant digits in a binary unit: "24.8 MiB".
 std::string format_bytes(double bytes);
 
+// About four significant digits, with sizes in binary units: "4594 GB/s", "24.8 MiB".
+std::string format_quantity(double value, std::string_view unit);
+
 }  // namespace warpgauge

@@ -7,8 +7,8 @@
 #include <cmath>
 
 #include "base/text.hpp"
+#include "base/units.hpp"
 #include "profile/catalogue.hpp"
-#include "profile/table.hpp"
 
 namespace warpgauge {
 namespace {
@@ -171,15 +171,14 @@ Json json_of(const Comparison& comparison) {
             {"compared", comparison.compared},
             {"changes", Json::array()},
             {"circumstances", Json::array()}};
-  const auto number = [](std::optional<double> value) { return value ? rounded(*value) : Json(); };
   for (const Change& change : comparison.changes) {
     Json& row = json["changes"].emplace_back(Json{{"key", change.after->key},
                                                   {"kind", name_of(change.kind)},
                                                   {"unit", change.after->unit},
-                                                  {"old", number(change.before->value)},
-                                                  {"new", number(change.after->value)},
-                                                  {"old_sm_mhz", number(change.before->sm_mhz)},
-                                                  {"new_sm_mhz", number(change.after->sm_mhz)}});
+                                                  {"old", rounded(change.before->value)},
+                                                  {"new", rounded(change.after->value)},
+                                                  {"old_sm_mhz", rounded(change.before->sm_mhz)},
+                                                  {"new_sm_mhz", rounded(change.after->sm_mhz)}});
     if (change.reason.empty()) {
       row["allowed"] = rounded(change.allowed);
     } else {

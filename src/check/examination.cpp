@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "base/units.hpp"
 #include "profile/catalogue.hpp"
-#include "profile/table.hpp"
 
 namespace warpgauge {
 namespace {

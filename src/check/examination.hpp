@@ -39,6 +39,9 @@ class Examination {
   [[nodiscard]] std::optional<double> highest(const std::string& reading) const;
   [[nodiscard]] std::optional<double> value(const std::string& key) const;
   [[nodiscard]] bool throttled_by(const std::string& reason) const;
+  [[nodiscard]] bool overheated() const {
+    return throttled_by("sw_thermal") || throttled_by("hw_thermal");
+  }
   // Whether an earlier rule found that figure short.
   [[nodiscard]] bool fell_short(const std::string& key) const;
 

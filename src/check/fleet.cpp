@@ -8,8 +8,8 @@
 
 #include "base/statistics.hpp"
 #include "base/text.hpp"
+#include "base/units.hpp"
 #include "profile/catalogue.hpp"
-#include "profile/table.hpp"
 
 namespace warpgauge {
 namespace {

@@ -6,9 +6,9 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "base/units.hpp"
 #include "check/examination.hpp"
 #include "profile/catalogue.hpp"
-#include "profile/table.hpp"
 
 namespace warpgauge {
 namespace {

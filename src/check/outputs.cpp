@@ -8,7 +8,7 @@
 
 #include "base/json.hpp"
 #include "base/text.hpp"
-#include "profile/table.hpp"
+#include "base/units.hpp"
 
 namespace warpgauge {
 namespace {
@@ -81,16 +81,15 @@ std::string findings_by_cause(const Subject& subject) {
 }
 
 Json json_of(const Ruling& ruling) {
-  const auto number = [](std::optional<double> value) { return value ? rounded(*value) : Json(); };
   Json json{{"key", ruling.key},
             {"verdict", name_of(ruling.verdict)},
             {"required", ruling.required},
             {"unit", ruling.unit},
-            {"datasheet", number(ruling.datasheet)},
-            {"ceiling", number(ruling.ceiling)},
-            {"healthy_share", number(ruling.healthy_share)},
+            {"datasheet", rounded(ruling.datasheet)},
+            {"ceiling", rounded(ruling.ceiling)},
+            {"healthy_share", rounded(ruling.healthy_share)},
             {"estimate", ruling.estimate},
-            {"measured", number(ruling.measured)}};
+            {"measured", rounded(ruling.measured)}};
   if (!ruling.detail.empty()) json["detail"] = ruling.detail;
   if (ruling.verdict > Verdict::pass) {
     json["cause"] = text_of(ruling.cause).id;

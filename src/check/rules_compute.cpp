@@ -14,17 +14,13 @@ constexpr double kHotCelsius = 88;
 // Timings in cycles and NVML's clocks are each good to about a percent.
 constexpr double kLimitSlack = 1.02;
 
-bool is_overheated(const Examination& gpu) {
-  return gpu.throttled_by("sw_thermal") || gpu.throttled_by("hw_thermal");
-}
-
 bool has_low_power_limit(const Examination& gpu) {
   return gpu.fell_short("device.power_limit_w") || gpu.throttled_by("hw_power_brake");
 }
 
 // A healthy GPU meets its power cap under tensor load too, so that reason alone says little.
 Cause why_clock_is_low(const Examination& gpu, bool under_load) {
-  if (is_overheated(gpu) || gpu.highest("temperature_c") >= kHotCelsius) return Cause::heat;
+  if (gpu.overheated() || gpu.highest("temperature_c") >= kHotCelsius) return Cause::heat;
   if (has_low_power_limit(gpu)) return Cause::power_cap;
   const bool only_under_load = under_load && !gpu.fell_short("sm.clock_mhz");
   return only_under_load && gpu.throttled_by("power_cap") ? Cause::power_cap : Cause::low_clock;
@@ -143,7 +139,7 @@ void examine_sms(Examination& gpu) {
                                  .estimate = 1},
                                 "W", gpu.driver("power_limit_w"), Cause::power_cap);
   power.verdict = std::min(power.verdict, Verdict::warn);
-  if (is_overheated(gpu)) {
+  if (gpu.overheated()) {
     gpu.remark("run.throttle_reasons", Verdict::warn, Cause::heat,
                "the GPU lowered its clock to keep cool");
   }

@@ -16,7 +16,7 @@ std::optional<double> times(std::optional<double> count, double factor) {
 
 Cause why_dram_is_slow(const Examination& gpu, bool pins_are_slow) {
   const auto seen_mhz = gpu.highest("memory_mhz");
-  if (gpu.throttled_by("sw_thermal") || gpu.throttled_by("hw_thermal")) return Cause::heat;
+  if (gpu.overheated()) return Cause::heat;
   if (pins_are_slow || (seen_mhz && seen_mhz < times(gpu.driver("max_memory_mhz"), kRounding)))
     return Cause::memory_clock;
   if (gpu.fell_short("sm.count")) return Cause::missing_sms;

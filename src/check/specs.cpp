@@ -59,7 +59,6 @@ Spec spec_of(const Json& entry, const SpecTable& table) try {
   const std::string capability = text_of(member(entry, "compute_capability"));
   Spec spec{text_of(member(entry, "name")),
             texts_member(entry, "device_names"),
-            capability,
             {},
             with_numbers({}, section(entry, "tera_op_s"), type_names()),
             with_numbers(table.per_cycle_of(capability), section(entry, "per_cycle"), type_names()),

@@ -20,7 +20,6 @@ inline std::optional<double> number_in(const NumbersByName& numbers, const std::
 struct Spec {
   std::string name;
   std::vector<std::string> device_names;
-  std::string compute_capability;
   NumbersByName facts;      // "sm_count", "boost_mhz" and the like
   NumbersByName tera_op_s;  // dense, by type: "fp32", "tensor.bf16"
   NumbersByName per_cycle;  // of one SM, by type

@@ -282,7 +282,8 @@ class Parser {
       std::string flag = std::string("--") + key.name;
       std::ranges::replace(flag, '_', '-');
       if (key.type == nullptr) {
-        command.add_flag_callback(flag, [&] { members[key.name] = true; }, key.help);
+        command.add_flag_function(
+            flag, [&](std::int64_t count) { members[key.name] = count > 0; }, key.help);
         continue;
       }
       const auto take = [&](const std::string& value) { members[key.name] = valid_utf8(value); };
@@ -298,7 +299,7 @@ class Parser {
         [this] { return predict_command(arguments_.input, arguments_.predict, arguments_.json); });
     predict.add_option("PROFILE", arguments_.input, kProfileHelp)->required();
     predict.add_option("WORK", arguments_.predict.file,
-                       "A JSON description; flags replace its members. Counts are of one launch");
+                       "A JSON description, of one launch. A flag sets the member of its name");
     predict.add_flag("--json", arguments_.json, "Print JSON");
     add_workload_flags(predict);
 

@@ -9,7 +9,6 @@
 #include "fit/levels.hpp"
 #include "profile/locate.hpp"
 #include "profile/redact.hpp"
-#include "profile/table.hpp"
 
 namespace warpgauge {
 namespace {

@@ -1,4 +1,4 @@
-// The commands that touch a GPU: run and doctor.
+// The commands run and doctor.
 #include <fmt/format.h>
 
 #include <algorithm>

@@ -6,7 +6,9 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "explain/explanation_text.hpp"
+#include "model/kernel_timing.hpp"
 #include "model/prediction.hpp"
+#include "model/prediction_text.hpp"
 #include "model/verification.hpp"
 #include "model/workload_file.hpp"
 #include "profile/locate.hpp"
@@ -100,7 +102,8 @@ ExitCode verify_command(const WorkerCommand& worker, const std::string& source,
   if (times.kernels.empty()) return code;
   // The table comes first, so that a file that cannot be written loses nothing.
   if (output != "-") print_data(as_json ? pretty(verification) : render_verification(verification));
-  if (!output.empty()) write_output(output, pretty(verification), {file});
+  if (!output.empty())
+    write_output(output, pretty(verification), {file, request.measured.value_or("")});
   return code;
 }
 

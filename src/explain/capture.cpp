@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <functional>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -133,20 +134,26 @@ class CsvTable {
       rows_.push_back(std::move(cells));
       return true;
     }
-    if (whole && rows_.empty() && cell(cells, "Kernel Name").empty()) units_ = std::move(cells);
+    // Rows pasted from another capture bring units of their own.
+    if (whole && !is_details() && cell(cells, "Kernel Name").empty() &&
+        std::ranges::any_of(cells, std::not_fn(&std::string::empty)))
+      units_[rows_.size()] = std::move(cells);
     // A row begins with two numbers, its own and its process's.
     const auto is_number = [](std::string_view text) {
-      return text.size() > 2 && text.starts_with('"') && is_digits(text.substr(1, text.size() - 2));
+      return is_digits(text.size() > 2 && text.starts_with('"') ? text.substr(1, text.size() - 2)
+                                                                : text);
     };
     const auto start = split(line.substr(0, 32), delimiter_);
     return start.size() < 2 || !is_number(start[0]) || !is_number(start[1]);
   }
 
   void append_to(std::vector<CapturedLaunch>& launches) const {
-    if (!rows_.empty() && !is_details() && units_.empty())
+    if (!rows_.empty() && !is_details() && !units_.contains(0))
       throw InputError("the raw page lacks its second row, which holds the units");
     std::map<std::pair<std::string_view, std::string_view>, std::size_t> places;
-    for (const Cells& row : rows_) {
+    for (std::size_t number = 0; number < rows_.size(); ++number) {
+      const Cells& row = rows_[number];
+      if (!is_details()) places.clear();  // each of its rows is a launch
       const auto [place, is_new] =
           places.try_emplace({cell(row, "Process ID"), cell(row, "ID")}, launches.size());
       if (is_new) launches.push_back(launch_of(row));
@@ -156,7 +163,8 @@ class CsvTable {
         note(launch, counter_name(cell(row, "Metric Name"), unit), unit, cell(row, "Metric Value"));
         read_rule(cell(row, "Rule Name"), cell(row, "Rule Description"), launch);
       } else {
-        for (std::size_t i = 0; i < row.size(); ++i) note(launch, names_[i], units_[i], row[i]);
+        const Cells& units = std::prev(units_.upper_bound(number))->second;
+        for (std::size_t i = 0; i < row.size(); ++i) note(launch, names_[i], units[i], row[i]);
       }
     }
   }
@@ -189,14 +197,17 @@ class CsvTable {
   void note(CapturedLaunch& launch, const std::string& name, std::string_view unit,
             std::string_view value) const {
     if (!is_counter(name)) return;
-    if (const auto number = localised_number(value, votes_ > 0))
+    // With no clue in the numbers: base units are whole, and semicolons go with decimal commas.
+    const bool is_whole = unit == "ns" || unit == "nsecond" || unit == "byte";
+    const bool guess = is_whole ? value.find('.') != std::string_view::npos : delimiter_ == ';';
+    if (const auto number = localised_number(value, votes_ == 0 ? guess : votes_ > 0))
       launch.counters.emplace(name, *number * scale_of(unit));
   }
 
   Cells names_;
   char delimiter_;
   std::map<std::string, std::size_t, std::less<>> columns_;
-  Cells units_;
+  std::map<std::size_t, Cells> units_;  // by the first row that has them
   std::vector<Cells> rows_;
   long votes_ = 0;
 };
@@ -206,6 +217,8 @@ class CsvTable {
     return text.find(words) != std::string_view::npos;
   };
   if (trim(text).empty()) throw InputError("the file is empty");
+  if (text.starts_with("\x1f\x8b"))
+    throw InputError("it is compressed; pipe it through zcat, and name it '-'");
   if (has("ERR_NVGPUCTRPERM")) {
     throw InputError(
         "ncu was not allowed to read the counters (ERR_NVGPUCTRPERM); run it as root, or have an "

@@ -25,6 +25,10 @@ double stalled(const Symptoms& seen, std::initializer_list<const char*> reasons)
   return sum;
 }
 
+bool covers_each_level(const Symptoms& seen) {
+  return seen.load.contains("dram") && seen.load.contains("l2") && seen.load.contains("l1");
+}
+
 std::vector<std::string> advice_on_waste(const Symptoms& seen) {
   std::vector<std::string> advice;
   if (seen.sector_use < 0.8 && seen.sector_use) {
@@ -64,7 +68,17 @@ Diagnosis memory_bound(const Symptoms& seen) {
   // What comes from DRAM keeps L2 about as busy.
   std::string level = seen.share("l1") > seen.share("l2") ? "l1" : "l2";
   if (seen.share("dram") > 0.85 * seen.share(level)) level = "dram";
+  if (seen.share("memory") > std::max(seen.share(level), seen.share("dram") / 0.85))
+    level = "memory";
   Diagnosis found{"memory", "", advice_on_waste(seen)};
+  // Scattered misses fill DRAM well below its rate for long reads.
+  if (level == "l2" && seen.l2_hit_rate && seen.l2_hit_rate < 0.4 && seen.share("dram") > kBusy) {
+    found.why =
+        fmt::format("most accesses miss L2, and DRAM serves them at {} of its rate for long reads",
+                    percent_text(seen.share("dram")));
+    found.advice.emplace_back("Sort or block the accesses, so that they fall in what L2 holds.");
+    return found;
+  }
   if (level == "dram") {
     found.why = "DRAM";
     found.advice.emplace_back(
@@ -73,6 +87,8 @@ Diagnosis memory_bound(const Symptoms& seen) {
     found.why = "L2";
     found.advice.emplace_back(
         "Keep what a block uses again in shared memory, and load and store whole lines.");
+  } else if (level == "memory") {
+    found.why = "some level of memory";
   } else {
     found.why = "the pipe of L1 and shared memory";
     found.advice.emplace_back(
@@ -88,7 +104,9 @@ Diagnosis memory_bound(const Symptoms& seen) {
 Diagnosis compute_bound(const Symptoms& seen) {
   Diagnosis found{
       "compute",
-      fmt::format("arithmetic is at {} of its ceiling", percent_text(seen.share("compute"))),
+      fmt::format("{} is at {} of its ceiling",
+                  seen.knows_arithmetic ? "arithmetic" : "some pipe of the SM",
+                  percent_text(seen.share("compute"))),
       {"Do fewer or cheaper operations: a narrower type, tensor cores or fast intrinsics."}};
   if (seen.share("compute") < kNearCeiling) found.advice.push_back(advice_on_occupancy(seen));
   return found;
@@ -152,7 +170,7 @@ std::vector<std::string> missing_evidence(const Symptoms& seen) {
   for (const auto& [known, name] :
        {std::pair{seen.us.has_value(), "duration"},
         {seen.covers_compute, "compute throughput"},
-        {seen.load.contains("dram") && seen.load.contains("l1"), "memory throughput"},
+        {covers_each_level(seen), "memory throughput"},
         {seen.occupancy && !seen.occupancy_limiter.empty(), "occupancy"},
         {seen.ipc.has_value(), "IPC"},
         {seen.lane_use.has_value(), "active lanes"},
@@ -201,7 +219,7 @@ Diagnosis diagnose(const Symptoms& seen) {
   // Tensor cores draw their operands through shared memory, and keep it as busy as themselves.
   const bool computes = compute >= 0.95 * memory && compute >= seen.share("dram");
   if (busiest >= kBinding) return computes ? compute_bound(seen) : memory_bound(seen);
-  if (!seen.covers_compute || !seen.load.contains("dram"))
+  if (!seen.covers_compute || !(seen.load.contains("memory") || covers_each_level(seen)))
     return {"", "no unit that the capture covers is busy, and it does not cover them all"};
   if (busiest >= (kBinding + kBusy) / 2 && seen.occupancy >= 0.45)
     return computes ? compute_bound(seen) : memory_bound(seen);

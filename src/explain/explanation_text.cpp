@@ -5,12 +5,11 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "profile/table.hpp"
+#include "base/units.hpp"
 
 namespace warpgauge {
 namespace {
 
-Json json_or_null(std::optional<double> number) { return number ? rounded(*number) : Json(); }
 Json json_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
 Json json_of_shares(const Shares& shares) {
@@ -21,18 +20,18 @@ Json json_of_shares(const Shares& shares) {
 
 Json evidence_json(const Symptoms& seen) {
   return {{"throughput", json_of_shares(seen.load)},
-          {"dram_gb_s", json_or_null(seen.dram_gb_s)},
-          {"l1_hit_rate", json_or_null(seen.l1_hit_rate)},
-          {"l2_hit_rate", json_or_null(seen.l2_hit_rate)},
-          {"occupancy", json_or_null(seen.occupancy)},
-          {"theoretical_occupancy", json_or_null(seen.most_occupancy)},
+          {"dram_gb_s", rounded(seen.dram_gb_s)},
+          {"l1_hit_rate", rounded(seen.l1_hit_rate)},
+          {"l2_hit_rate", rounded(seen.l2_hit_rate)},
+          {"occupancy", rounded(seen.occupancy)},
+          {"theoretical_occupancy", rounded(seen.most_occupancy)},
           {"occupancy_limiter", json_or_null(seen.occupancy_limiter)},
-          {"sector_use", json_or_null(seen.sector_use)},
-          {"sectors_per_request", json_or_null(seen.sectors_per_request)},
-          {"conflict_degree", json_or_null(seen.conflict_degree)},
-          {"lane_use", json_or_null(seen.lane_use)},
+          {"sector_use", rounded(seen.sector_use)},
+          {"sectors_per_request", rounded(seen.sectors_per_request)},
+          {"conflict_degree", rounded(seen.conflict_degree)},
+          {"lane_use", rounded(seen.lane_use)},
           {"stalls", json_of_shares(seen.stalls)},
-          {"ipc", json_or_null(seen.ipc)}};
+          {"ipc", rounded(seen.ipc)}};
 }
 
 // One labelled line of what is known, or none.
@@ -47,9 +46,7 @@ class EvidenceLine {
     return *this;
   }
   EvidenceLine& add(const Shares& shares) {
-    std::vector<std::pair<std::string, double>> sorted(shares.begin(), shares.end());
-    std::ranges::stable_sort(sorted, std::greater{}, &std::pair<std::string, double>::second);
-    for (const auto& [name, share] : sorted)
+    for (const auto& [name, share] : largest_first(shares))
       parts_.push_back(fmt::format("{} {:.0f}%", name, 100 * share));
     return *this;
   }

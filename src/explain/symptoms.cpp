@@ -7,6 +7,7 @@
 
 #include "explain/counters.hpp"
 #include "model/constants.hpp"
+#include "model/traffic.hpp"
 #include "profile/compute_types.hpp"
 
 namespace warpgauge {
@@ -110,10 +111,8 @@ class Examiner {
     raise("dram", of_pins);
     raise("dram", needs(bytes, "dram.read_gb_s"));
     if (!read || !written) return;
-    const double mixed = std::min(*read, *written);
-    raise("dram", plus(needs(2 * mixed, "dram.copy_gb_s"),
-                       plus(needs(*read - mixed, "dram.read_gb_s"),
-                            needs(*written - mixed, "dram.write_gb_s"))));
+    if (measured("dram.copy_gb_s") && measured("dram.read_gb_s") && measured("dram.write_gb_s"))
+      raise("dram", over(dram_us(gpu_, *read, *written), found_.us));
   }
 
   void examine_caches() {
@@ -125,9 +124,8 @@ class Examiner {
     raise("l1", percent("l1tex__throughput.avg.pct_of_peak_sustained_elapsed"));
     raise("l1", times(percent(kL1WhileActive), over(get(kSmCycles), get(kCycles))));
     raise("l1", needs(times(shared_wavefronts(), 4 * kLanes), "shared.read_gb_s"));
-    if (!found_.load.contains("l1") && !found_.load.contains("l2") &&
-        percent(kMemory) > found_.share("dram"))
-      raise("l1", percent(kMemory));  // some cache, and there is no telling which
+    if (!found_.load.contains("l1") || !found_.load.contains("l2"))
+      raise("memory", percent(kMemory));
     raise("dispatch",
           over(times(get(kBlocks), measured("launch.block_ns")), times(found_.us, 1000)));
   }
@@ -140,6 +138,7 @@ class Examiner {
     const bool special =
         percent("sm__inst_executed_pipe_xu.avg.pct_of_peak_sustained_elapsed") >= overall;
     found_.covers_compute = overall.has_value();
+    found_.knows_arithmetic = get(kSmMemory).has_value();
     if (overall && (special || !by_memory || std::abs(*overall - *by_memory) > 0.002))
       raise("compute", overall);
     raise("compute", percent("sm__issue_active.avg.pct_of_peak_sustained_elapsed"));
@@ -243,7 +242,7 @@ double Symptoms::share(const std::string& unit) const {
 }
 
 double Symptoms::memory_share() const {
-  return std::max({share("dram"), share("l2"), share("l1")});
+  return std::max({share("dram"), share("l2"), share("l1"), share("memory")});
 }
 
 Symptoms symptoms_of(const Profile& profile, const CapturedLaunch& launch, bool same_gpu) {

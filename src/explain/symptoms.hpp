@@ -14,7 +14,7 @@ struct Symptoms {
   double launch_us = 0;  // what a launch costs on the profile's machine
 
   // The share of the time that each would need at its ceiling: "compute", "dram", "l2", "l1" (with
-  // shared memory) and "dispatch".
+  // shared memory) and "dispatch"; "memory" for the busiest level, where the capture has no more.
   Shares load{};
   std::optional<double> dram_gb_s{};
   std::optional<double> useful_dram{};  // the share of DRAM's bytes that the threads asked for
@@ -36,8 +36,9 @@ struct Symptoms {
   // atomics, so there it is inferred.
   double contended_atomics = 0;
   bool counts_atomics = false;
-  bool covers_compute = false;  // even where `load` lacks it: it is then no busier than memory
-  bool knows_stalls = false;    // though the details page names only the large ones
+  bool knows_arithmetic = false;  // otherwise "compute" may be the issue of loads and barriers
+  bool covers_compute = false;    // even where `load` lacks it: it is then no busier than memory
+  bool knows_stalls = false;      // though the details page names only the large ones
 
   [[nodiscard]] double share(const std::string& unit) const;  // 0 where unknown
   [[nodiscard]] double memory_share() const;

@@ -4,9 +4,9 @@
 #include <cctype>
 
 #include "base/text.hpp"
+#include "base/units.hpp"
 #include "export/export.hpp"
 #include "export/figures.hpp"
-#include "profile/table.hpp"
 
 namespace warpgauge {
 namespace {

@@ -40,7 +40,7 @@ Json throttle_reasons(const Recording& recording) {
 Json describe_run(const Recording& recording) {
   Json run = recording.run;
   run.erase("methods");
-  run["seconds"] = recording.seconds ? rounded(*recording.seconds) : Json();
+  run["seconds"] = rounded(recording.seconds);
   run["complete"] = recording.complete;
   for (const Gap& gap : recording.gaps) {
     if (gap.cause == Gap::Cause::corrupted) run["wrong_results"].push_back(gap.reason);

@@ -23,6 +23,10 @@ std::optional<double> Constants::find(const std::string& key) const {
 double Constants::operator()(const std::string& key) const {
   if (const auto value = find(key)) return *value;
   const Metric* metric = profile_.find(key);
+  if (metric != nullptr && metric->status == Status::skipped &&
+      member(profile_.run, "effort") == "quick")
+    throw MeasureError(
+        fmt::format("this needs {}, which only a run without --quick measures", key));
   throw MeasureError(
       fmt::format("this needs {}, which the profile lacks{}", key,
                   metric == nullptr || metric->reason.empty() ? "" : " (" + metric->reason + ')'));

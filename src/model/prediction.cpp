@@ -11,12 +11,14 @@
 #include "model/operations.hpp"
 #include "model/traffic.hpp"
 #include "model/workload_file.hpp"
-#include "profile/table.hpp"
 
 namespace warpgauge {
 namespace {
 
 using Times = std::map<std::string, double>;
+
+// Where a description is silent, a loop is taken to be unrolled as nvcc does by default.
+constexpr double kLoadsInFlight = 4;
 
 const Times::value_type& slowest(const Times& times) {
   return *std::ranges::max_element(times, {}, &Times::value_type::second);
@@ -26,11 +28,20 @@ double divergence_factor(const Constants& gpu, const Workload& work) {
   return work.paths > 1 ? 1 + ((work.paths - 1) * gpu("divergence.path_cost")) : 1;
 }
 
-// A block that is no whole number of warps, or too small to reach each scheduler, leaves lanes
-// idle.
+// A block that is no whole number of warps leaves lanes idle.
 double idle_lane_factor(const Constants& gpu, const Workload& work) {
   const double lanes = gpu.device("warp_size");
   return std::ceil(work.threads / lanes) * lanes / work.threads;
+}
+
+// Each scheduler has its own part of every pipe, which needs a warp.
+double idle_scheduler_factor(const Constants& gpu, const Workload& work,
+                             const Occupancy& occupancy) {
+  if (work.operations.empty()) return 1;
+  double blocks = occupancy.blocks_per_sm;
+  if (work.blocks) blocks = std::min(blocks, std::ceil(*work.blocks / gpu.device("sm_count")));
+  return std::max(
+      1.0, gpu("sm.schedulers") / (blocks * std::ceil(work.threads / gpu.device("warp_size"))));
 }
 
 // "compute" and "issue", on the whole GPU.
@@ -54,7 +65,8 @@ Times arithmetic_times(const Constants& gpu, const Workload& work, double reques
 }
 
 // How long a block lives where it never has to queue.
-double block_latency_us(const Constants& gpu, const Workload& work, const Traffic& traffic) {
+double block_latency_us(const Constants& gpu, const Workload& work, const Traffic& traffic,
+                        double blocks) {
   double cycles = 0;
   if (work.dependent_shared_accesses > 0)
     cycles += work.dependent_shared_accesses * gpu("shared.latency_cycles");
@@ -69,7 +81,8 @@ double block_latency_us(const Constants& gpu, const Workload& work, const Traffi
     cycles += work.dependent_operations * gpu(operation_type(type).latency_key) *
               divergence_factor(gpu, work);
   }
-  return gpu.microseconds(cycles) + (work.dependent_accesses.value_or(1) * traffic.latency_us);
+  const double waits = std::ceil(traffic.global_loads / blocks / work.threads / kLoadsInFlight);
+  return gpu.microseconds(cycles) + (work.dependent_accesses.value_or(waits) * traffic.latency_us);
 }
 
 // The time where each of several independent limits allows one of `times`. Work reaches them
@@ -101,6 +114,7 @@ void predict_kernel(const Constants& gpu, const Workload& work, Prediction& pred
   const double sms = gpu.device("sm_count");
   Times& times = prediction.limits_us;
   times = arithmetic_times(gpu, work, traffic.requests);
+  for (auto& [name, time] : times) time *= idle_scheduler_factor(gpu, work, prediction.occupancy);
   times["l1"] = traffic.l1_us;
 
   // The kernel ends with its busiest SM.
@@ -124,8 +138,10 @@ void predict_kernel(const Constants& gpu, const Workload& work, Prediction& pred
           "the profile lacks launch.block_ns, so many short blocks may take longer");
     }
     times["dispatch"] = (*work.blocks - 1) * each.value_or(0) / 1000;
-    waiting = (waves * block_latency_us(gpu, work, traffic)) +
+    waiting = (waves * block_latency_us(gpu, work, traffic, *work.blocks)) +
               ((waves - 1) * turnaround.value_or(0) / 1000);
+  } else if (traffic.global_loads > 0) {
+    waiting = block_latency_us(gpu, work, traffic, sms * prediction.occupancy.blocks_per_sm);
   }
   times["latency"] = waiting;
   // DRAM's measured rate has the way through L2 in it, and a pipe's has the issue of its
@@ -182,49 +198,21 @@ Prediction predict(const Profile& profile, const Workload& work) {
     // The first launch has no kernel before it to hide behind.
     waiting = std::max(0.0, gpu("launch.round_trip_us") - gpu("launch.device_gap_us"));
   }
-  const double first = std::max(in + kernel + out, work.wait ? 0 : pace);
-  prediction.time_us = waiting + first + ((work.launches - 1) * std::max(each, pace));
+  const auto in_all = [&](double first, double later) {
+    return waiting + std::max(first, work.wait ? 0 : pace) +
+           ((work.launches - 1) * std::max(later, pace));
+  };
+  prediction.time_us = in_all(in + kernel + out, each);
 
   limits["host_link"] = link;
   for (auto& [name, time] : limits) time *= work.launches;
-  limits["launch"] = (work.launches * std::max(gap, pace)) + waiting;
+  limits["launch"] = in_all(gap, gap);
   prediction.limit = slowest(limits).first;
   std::erase_if(limits, [](const auto& limit) { return limit.second == 0; });
+  std::ranges::sort(prediction.warnings);
   const auto repeated = std::ranges::unique(prediction.warnings);
   prediction.warnings.erase(repeated.begin(), repeated.end());
   return prediction;
-}
-
-Json json_of(const Prediction& prediction) {
-  Json limits = Json::object();
-  for (const auto& [name, time] : prediction.limits_us) limits[name] = rounded(time);
-  const Occupancy& occupancy = prediction.occupancy;
-  return {{"predicted_us", rounded(prediction.time_us)},
-          {"kernel_us", rounded(prediction.kernel_us)},
-          {"limit", prediction.limit},
-          {"limits_us", limits},
-          {"occupancy",
-           {{"blocks_per_sm", occupancy.blocks_per_sm},
-            {"warps_per_sm", occupancy.warps_per_sm},
-            {"share", rounded(occupancy.share)},
-            {"limiter", occupancy.limiter}}},
-          {"warnings", prediction.warnings}};
-}
-
-std::string render_prediction(const Prediction& prediction) {
-  const Occupancy& occupancy = prediction.occupancy;
-  std::string text = fmt::format(
-      "time       {}\nlimit      {}\noccupancy  {:.0f}%: {} warps in {} block{} an SM, limited by "
-      "{}\n\nEach limit alone would allow:\n",
-      format_quantity(prediction.time_us, "us"), prediction.limit, 100 * occupancy.share,
-      occupancy.warps_per_sm, occupancy.blocks_per_sm, occupancy.blocks_per_sm == 1 ? "" : "s",
-      occupancy.limiter);
-  std::vector<std::pair<std::string, double>> limits(prediction.limits_us.begin(),
-                                                     prediction.limits_us.end());
-  std::ranges::stable_sort(limits, std::greater{}, &std::pair<std::string, double>::second);
-  for (const auto& [name, time] : limits)
-    text += fmt::format("  {:<10} {:>12}\n", name, format_quantity(time, "us"));
-  return text;
 }
 
 }  // namespace warpgauge

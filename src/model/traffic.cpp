@@ -46,11 +46,7 @@ class Router {
     if (l1_cycles_ > 0) traffic_.l1_us = gpu_.microseconds(l1_cycles_ / gpu_.device("sm_count"));
     traffic_.l2_us = std::max(l2_read_us_, l2_write_us_);  // each direction has its own wires
 
-    // Turning DRAM's bus around costs time, as in a copy.
-    const double mixed = std::min(dram_read_bytes_, dram_write_bytes_);
-    traffic_.dram_us = time_at(2 * mixed, gpu_, "dram.copy_gb_s") +
-                       time_at(dram_read_bytes_ - mixed, gpu_, "dram.read_gb_s") +
-                       time_at(dram_write_bytes_ - mixed, gpu_, "dram.write_gb_s");
+    traffic_.dram_us = dram_us(gpu_, dram_read_bytes_, dram_write_bytes_);
     if (std::ranges::any_of(work_.global, reads) || work_.dependent_accesses.value_or(0) > 0)
       traffic_.latency_us = latency_us();
     return traffic_;
@@ -179,8 +175,14 @@ class Router {
   void add_l2_reads(const MemoryAccess& access) {
     const double asked = touched(access, gpu_("l1.sector_bytes"));
     double bytes = past_blocks(access, asked);
+    const double sms = gpu_.device("sm_count");
     if (footprint_of(access) <= l1_capacity())
-      bytes = std::min(bytes, footprint_of(access) * gpu_.device("sm_count"));
+      bytes = std::min(bytes, footprint_of(access) * std::min(sms, work_.blocks.value_or(sms)));
+    if (access.block_footprint_bytes > gpu_("l1.capacity_bytes") && bytes < asked)
+      warnings_.emplace_back(
+          "a block's footprint exceeds L1, which serves its repeats only if they come soon");
+    l1_read_bytes_ += asked;
+    traffic_.global_loads += access.bytes / access.width_bytes;
     traffic_.l2_read_bytes += bytes;
     l2_read_us_ +=
         time_at(bytes, gpu_, "l2.read_gb_s") / (bytes < asked ? 1 : pattern_rate("l2", access));
@@ -250,12 +252,9 @@ class Router {
   [[nodiscard]] double latency_us() const {
     if (work_.global.empty()) return gpu_("dram.latency_ns") / 1000;
     // L1 starts each launch empty, so only what a thread comes back to is found there.
-    const double waits = std::max(1.0, work_.dependent_accesses.value_or(1));
-    const double fills = traffic_.l2_read_bytes / gpu_.device("sm_count") / gpu_("l1.sector_bytes");
-    const double past_l1 =
-        footprint_ <= l1_capacity()
-            ? std::min(1.0, std::max(fills, footprint_ / gpu_("l1.line_bytes")) / lanes_ / waits)
-            : 1;
+    const double past_l1 = footprint_ <= l1_capacity() && l1_read_bytes_ > 0
+                               ? traffic_.l2_read_bytes / l1_read_bytes_
+                               : 1;
     const bool far = footprint_ > gpu_("l2.near_capacity_bytes") && gpu_.find("l2.far_latency_ns");
     const double l2 = gpu_(far ? "l2.far_latency_ns" : "l2.near_latency_ns");
     // A warp waits for the slowest of its sectors, which takes longer than one thread's load.
@@ -273,6 +272,7 @@ class Router {
 
   Traffic traffic_;
   double l1_cycles_ = 0;
+  double l1_read_bytes_ = 0;
   double l2_read_us_ = 0;
   double l2_write_us_ = 0;
   double dram_read_bytes_ = 0;
@@ -282,6 +282,14 @@ class Router {
 };
 
 }  // namespace
+
+double dram_us(const Constants& gpu, double read_bytes, double written_bytes) {
+  // Turning DRAM's bus around costs time, as in a copy.
+  const double mixed = std::min(read_bytes, written_bytes);
+  return time_at(2 * mixed, gpu, "dram.copy_gb_s") +
+         time_at(read_bytes - mixed, gpu, "dram.read_gb_s") +
+         time_at(written_bytes - mixed, gpu, "dram.write_gb_s");
+}
 
 Traffic traffic_of(const Constants& gpu, const Workload& work, const Occupancy& occupancy,
                    std::vector<std::string>& warnings) {

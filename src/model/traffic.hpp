@@ -14,9 +14,12 @@ struct Traffic {
   double dram_us = 0;
   double atomics_us = 0;
   double requests = 0;       // by warps
+  double global_loads = 0;   // by threads
   double l2_read_bytes = 0;  // which each SM's own link to L2 must carry too
   double latency_us = 0;     // of a wait for global memory; 0 if nothing is read
 };
+
+double dram_us(const Constants& gpu, double read_bytes, double written_bytes);
 
 Traffic traffic_of(const Constants& gpu, const Workload& work, const Occupancy& occupancy,
                    std::vector<std::string>& warnings);

@@ -4,7 +4,7 @@
 #include <warpgauge/workload.hpp>
 
 #include "profile/profile.hpp"
-#include "run/supervisor.hpp"
+#include "samples/records.hpp"
 
 namespace warpgauge {
 
@@ -22,9 +22,6 @@ struct KernelTimes {
   std::vector<TimedKernel> kernels{};
   std::vector<Gap> gaps{};
 };
-
-// Runs the kernels on one GPU. Throws MeasureError where there is none.
-KernelTimes time_kernels(const WorkerCommand& worker, const Inventory& inventory, int device);
 
 // The times in a verify.json. Throws InputError.
 KernelTimes parse_kernel_times(std::string_view text);

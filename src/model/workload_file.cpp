@@ -25,7 +25,7 @@ constexpr auto kWorkloadKeys = std::to_array<WorkloadKey>({
     {"random", nullptr, "The reads and writes go anywhere in the footprint"},
     {"footprint_bytes", "SIZE", "The memory that they cover (default: nothing twice)"},
     {"cold", nullptr, "L2 holds nothing from an earlier launch"},
-    {"flop", "N", "Operations; an FMA is two"},
+    {"flop", "N", "Operations; an FMA, a lone add and a lone multiply are two each"},
     {"type", "NAME", "Of those, as fp64 or tensor.bf16 (default: fp32)"},
     {"paths", "N", "That a warp's lanes take through them"},
     {"shared_access_bytes", "SIZE", "Read from shared memory, four bytes at a time"},
@@ -183,7 +183,10 @@ void add_shorthands(const Json& description, Workload& work) {
     MemoryAccess& access = work.global.emplace_back(MemoryAccess{kind, bytes});
     visit_access(access, read);
     access.conflict_degree.reset();
-    if (access.footprint_bytes) *access.footprint_bytes *= bytes / (read_bytes + write_bytes);
+    if (access.footprint_bytes)
+      access.footprint_bytes =
+          std::max(*access.footprint_bytes * bytes / (read_bytes + write_bytes),
+                   std::min(*access.footprint_bytes, 1.0));
   }
 
   const double shared_bytes = number("shared_access_bytes");
@@ -238,6 +241,10 @@ void check_access(const MemoryAccess& access, const Workload& work, bool is_glob
                    "footprints and reuse belong to global accesses, not to shared ones");
   }
   require(!access.conflict_degree, "\"conflict_degree\" belongs to shared accesses");
+  require(access.kind != MemoryAccess::Kind::atomic || access.stride_bytes != 0 ||
+              access.footprint_bytes,
+          "atomics that meet in one place need \"footprint_bytes\": one word for all, or one for "
+          "each warp");
   require(!access.random || access.footprint_bytes, "a random access needs \"footprint_bytes\"");
   require(!access.block_footprint_bytes || work.blocks,
           R"("block_footprint_bytes" needs "blocks")");

@@ -18,9 +18,8 @@ constexpr auto kStatusNames =
                                      "failed", "disturbed", "invalid"});
 
 Json json_of(const Metric& metric) {
-  Json json{{"status", name_of(metric.status)},
-            {"value", metric.value ? rounded(*metric.value) : Json()},
-            {"unit", metric.unit}};
+  Json json{
+      {"status", name_of(metric.status)}, {"value", rounded(metric.value)}, {"unit", metric.unit}};
   if (!metric.origin.empty()) json["origin"] = metric.origin;
   if (!metric.method.empty()) json["method"] = metric.method;
   if (metric.interval) {

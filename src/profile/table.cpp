@@ -85,13 +85,6 @@ Metrics in_catalogue_order(const Profile& profile) {
   return rows;
 }
 
-std::string format_quantity(double value, std::string_view unit) {
-  if (unit == "bytes") return format_bytes(value);
-  const std::string number =
-      std::abs(value) >= 1000 ? fmt::format("{:.0f}", value) : fmt::format("{:.4g}", value);
-  return unit == "count" || unit == "ratio" ? number : fmt::format("{} {}", number, unit);
-}
-
 std::string render_table(const Profile& profile, bool colour) {
   constexpr std::size_t kWidestKey = 44;
   Metrics rows = rows_of(profile);

@@ -12,7 +12,4 @@ std::string render_table(const Profile& profile, bool colour);
 // However the file has them. Keys of a later version come last.
 std::vector<const Metric*> in_catalogue_order(const Profile& profile);
 
-// About four significant digits, with sizes in binary units: "4594 GB/s", "24.8 MiB".
-std::string format_quantity(double value, std::string_view unit);
-
 }  // namespace warpgauge

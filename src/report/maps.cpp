@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "profile/table.hpp"
+#include "base/units.hpp"
 #include "report/plots.hpp"
 #include "report/svg.hpp"
 

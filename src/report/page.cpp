@@ -7,9 +7,9 @@
 
 #include "base/embedded.hpp"
 #include "base/text.hpp"
+#include "base/units.hpp"
 #include "check/fleet.hpp"
 #include "profile/catalogue.hpp"
-#include "profile/table.hpp"
 #include "report/plots.hpp"
 #include "report/svg.hpp"
 

@@ -8,7 +8,7 @@
 
 #include "base/embedded.hpp"
 #include "base/text.hpp"
-#include "profile/table.hpp"
+#include "base/units.hpp"
 
 namespace warpgauge {
 namespace {

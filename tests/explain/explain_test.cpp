@@ -149,6 +149,30 @@ TEST_CASE("too thin a capture gives no verdict, exit 3 and the command that coll
   CHECK_THAT(run("4.5").out, has_text("memory: DRAM"));
 }
 
+TEST_CASE("a capture that leaves a level of memory out names none, and never guesses latency") {
+  const auto verdict = [](const char* memory, const char* percent) {
+    const std::string tail = ".avg.pct_of_peak_sustained_elapsed";
+    return explained(raw_page(fmt::format("gpu__time_duration.sum,sm__throughput{0},{1}{0}", tail,
+                                          memory),
+                              "ms,%,%", fmt::format("1,3,{}", percent)))
+        .kernels.at(0)
+        .diagnosis;
+  };
+  CHECK(verdict("gpu__dram_throughput", "1").bottleneck.empty());
+  CHECK(verdict("gpu__compute_memory_throughput", "1").bottleneck == "latency");
+  CHECK_THAT(verdict("gpu__compute_memory_throughput", "90").why, has_text("some level"));
+}
+
+TEST_CASE("rows from a spreadsheet keep their own units, and a damaged one is reported") {
+  const Capture capture = parse_capture(
+      "ID;Process ID;Kernel "
+      "Name;gpu__time_duration.sum\n;;;us\n0;7;a;148,704\n;;;\n;;;ns\n0;7;b;148.704\n1;7;c\n");
+  REQUIRE(capture.launches.size() == 2);
+  for (const CapturedLaunch& launch : capture.launches)
+    CHECK(std::round(launch.find({"gpu__time_duration.sum"}).value_or(0)) == 148'704);
+  CHECK(capture.warnings.size() == 1);
+}
+
 TEST_CASE("what is no capture is refused with its cause, and a damaged row is reported") {
   CHECK_THROWS_WITH(parse_capture("==ERROR== ERR_NVGPUCTRPERM - no"), has_text("not allowed"));
   CHECK_THROWS_WITH(parse_capture("==WARNING== No kernels were profiled."), has_text("no kernel"));

@@ -4,6 +4,7 @@
 
 #include "harness/describe.hpp"
 #include "harness/gpu.hpp"
+#include "harness/require.hpp"
 #include "harness/sampler.hpp"
 #include "memory/ring.hpp"
 #include "support/catch.hpp"

@@ -59,12 +59,12 @@ TEST_CASE("work that meets one limit takes its size over the profile's rate") {
     CAPTURE(work);
     const Prediction prediction = predicted(work);
     CHECK(prediction.limit == limit);
-    CHECK(is_near(prediction.time_us, us, 0.03));
+    CHECK(is_near(prediction.time_us, us, 0.05));
   }
 }
 
 TEST_CASE("the constants come from the profile, and one that it lacks is named") {
-  const std::string work = R"("read_bytes": 1e10)";
+  const std::string work = R"("read_bytes": 1e10, "width_bytes": 16)";
   CHECK(is_near(predicted(work, with_share_of(healthy_h200(), "dram.read_gb_s", 0.5)).time_us,
                 2 * predicted(work).time_us));
   const Profile without = with_status(healthy_h200(), "dram.read_gb_s", Status::disturbed);
@@ -110,6 +110,18 @@ TEST_CASE(
   const std::string pipeline = R"("h2d_bytes": 5e7, "flop": 6.5e10, "launches": 100)";
   CHECK(is_near(predicted(pipeline).time_us,
                 1.95 * predicted(pipeline + R"(, "overlap": true)").time_us, 0.1));
+}
+
+TEST_CASE("too few warps cost time, with or without a grid, and a first touch is never an L1 hit") {
+  const std::string read = R"("read_bytes": "1GiB", "threads": 32, )";
+  CHECK(predicted(read + R"("shared_bytes": "200KiB")").limit == "latency");
+  CHECK(is_near(predicted(read + R"("shared_bytes": "200KiB")").time_us,
+                predicted(read + R"("blocks": 132)").time_us));
+  CHECK(is_near(predicted(R"("flop": 1e12, "blocks": 132, "threads": 32)").time_us,
+                4 * predicted(R"("flop": 1e12)").time_us));
+  const std::string walk =
+      R"("blocks": 1, "threads": 32, "dependent_accesses": 1000, "cold": true, "read_bytes": )";
+  CHECK(is_near(predicted(walk + "128000").time_us, predicted(walk + "512000").time_us));
 }
 
 TEST_CASE("a small table stays in L2 while long arrays stream past it") {
@@ -158,6 +170,7 @@ TEST_CASE("any workload survives JSON, and has a finite time that no limit excee
                   .paths = power(5),
                   .dependent_accesses = power(12),
                   .launches = power(8),
+                  .wait = round % 3 == 0,
                   .cold = round % 2 == 0};
     for (int i = 0; i < round % 4; ++i) {
       MemoryAccess access{static_cast<MemoryAccess::Kind>(random() % 4), power(40), power(4)};

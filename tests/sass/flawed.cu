@@ -1,6 +1,6 @@
 // Loops that a probe's author could write by mistake. test_sass.py must catch each.
+#include "harness/access.cuh"
 #include "harness/cycles.cuh"
-#include "memory/access.cuh"
 
 namespace warpgauge {
 

@@ -4,6 +4,7 @@ Usage: measure_scaling.py WARPGAUGE
 It writes 2.3 GB to the temporary folder, prints a table, and exits 1 on a miss.
 """
 
+import gzip
 import json
 import math
 import os
@@ -92,15 +93,21 @@ def longer_curve(times):
     )
 
 
+def more_launches(times):
+    capture = Path(__file__).parents[1] / "explain" / "captures" / "kinds-raw.csv.gz"
+    names, units, *rows = gzip.decompress(capture.read_bytes()).decode().splitlines(keepends=True)
+    return "".join([names, units, *rows * 10 * times])
+
+
 def grows_in_step(folder, command, make):
     costs = []
     for times in (1, 10):
         (folder / "input").write_text(make(times))
-        costs.append(min(cost(command, folder / "input")[:2] for _ in range(3)))
+        costs.append(min(cost(*command.split(), folder / "input")[:2] for _ in range(3)))
     (seconds, memory), (more_seconds, more_memory) = costs
     size = (folder / "input").stat().st_size / 1e6
     print(
-        f"| `{command}`, {make.__name__.replace('_', ' ')} | {size:.1f}"
+        f"| `{command.split()[0]}`, {make.__name__.replace('_', ' ')} | {size:.1f}"
         f" | {seconds:.2f}, {more_seconds:.2f} | {memory:.0f}, {more_memory:.0f} |"
     )
     return more_seconds <= MOST_GROWTH * seconds and more_memory <= MOST_GROWTH * memory
@@ -145,6 +152,7 @@ def main():
         ]
         met.append(grows_in_step(folder, "show", larger_profile))
         met.append(grows_in_step(folder, "fit-curve", longer_curve))
+        met.append(grows_in_step(folder, "explain h200-sxm", more_launches))
         met.append(checks_a_fleet(folder / "fleet"))
     return 0 if all(met) else 1
 

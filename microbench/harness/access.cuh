@@ -95,7 +95,7 @@ __device__ void store_shared(unsigned address, Words words) {
   }
 }
 
-// The address of the launch's dynamic shared memory, for the two functions above.
+// The address of the launch's dynamic shared memory, for load_shared and store_shared.
 __device__ inline unsigned shared_base() {
   extern __shared__ Words dynamic_shared[];
   return static_cast<unsigned>(__cvta_generic_to_shared(dynamic_shared));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "memory/access.cuh"
+#include "harness/access.cuh"
 
 namespace warpgauge {
 
