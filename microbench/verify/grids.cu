@@ -133,7 +133,7 @@ Specimen matrix_vector_of(Arrays& arrays) {
                                  {.bytes = kGridBytes, .footprint_bytes = 4 * kSide},
                                  {Kind::write, 4 * kSide}},
                       .operations = {{"fp32", 2.0 * kCells}, {"shuffle", 5 * kWarpLanes * kSide}},
-                      .dependent_accesses = kSide / kWarpLanes / 8,
+                      .dependent_accesses = kSide / 8.0 / kWarpLanes,
                       .dependent_operations = kSide / kWarpLanes},
                      is_right, matrix, vector, out);
 }

@@ -8,9 +8,10 @@ static __global__ void sgemm_naive(const float* a, const float* b, float* c, uns
   const unsigned column = (blockIdx.x * 32) + (threadIdx.x % 32);
   const unsigned row = (blockIdx.y * 8) + (threadIdx.x / 32);
   const float* across = a + static_cast<size_t>(row * n);
+  const auto depth = static_cast<int>(n);
   float sum = 0;
 #pragma unroll 8
-  for (int k = 0; k < static_cast<int>(n); ++k) sum += across[k] * b[(k * n) + column];
+  for (int k = 0; k < depth; ++k) sum += across[k] * b[(k * n) + column];
   c[(row * n) + column] = sum;
 }
 

@@ -37,7 +37,7 @@ std::vector<std::string> advice_on_waste(const Symptoms& seen) {
         "addresses: use a struct of arrays, or turn tiles around in shared memory.",
         percent_text(*seen.sector_use)));
   }
-  if (seen.conflict_degree > 1.5) {
+  if (seen.conflict_degree && *seen.conflict_degree > 1.5) {
     advice.push_back(fmt::format(
         "Shared memory takes {:.1f} times the passes that it needs. Pad or swizzle the tile.",
         *seen.conflict_degree));

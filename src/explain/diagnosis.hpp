@@ -16,7 +16,7 @@ struct Diagnosis {
   std::vector<std::string> advice{};
 };
 
-Diagnosis diagnose(const Symptoms& symptoms);
+Diagnosis diagnose(const Symptoms& seen);
 
 // All launches of one name. Its times are sums over them.
 struct KernelReport {

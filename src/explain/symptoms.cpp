@@ -20,7 +20,7 @@ constexpr double kLanes = 32;
 constexpr double kSectorBytes = 32;
 
 Number over(Number dividend, Number divisor) {
-  return dividend && divisor > 1e-12 ? Number(*dividend / *divisor) : std::nullopt;
+  return dividend && divisor && *divisor > 1e-12 ? Number(*dividend / *divisor) : std::nullopt;
 }
 Number times(Number first, Number second) {
   return first && second ? Number(*first * *second) : std::nullopt;
@@ -34,7 +34,7 @@ class Examiner {
   Examiner(const Profile& profile, const CapturedLaunch& launch, bool same_gpu)
       : gpu_(profile), launch_(launch), same_gpu_(same_gpu) {
     const Number ns = get(kDuration) ? get(kDuration) : times(over(get(kCycles), get(kClock)), 1e9);
-    if (ns >= 1) found_.us = *ns / 1000;
+    if (ns && *ns >= 1) found_.us = *ns / 1000;
   }
 
   Symptoms examine() {
@@ -85,7 +85,7 @@ class Examiner {
     // A block of fewer threads than a warp is no divergence.
     const double threads = get(kThreads).value_or(kLanes);
     const Number lanes = launch_.find({kEnabledLanes, kActiveLanes});
-    if (lanes > 0)
+    if (lanes && *lanes > 0)
       found_.lane_use =
           std::min(1.0, *lanes * std::ceil(threads / kLanes) / std::max(threads, 1.0));
   }
@@ -212,7 +212,7 @@ class Examiner {
       if (idle) share = std::min(1.0, at_one_word.value_or(0));
       const Number busiest =
           percent("lts__d_atomic_input_cycles_active.max.pct_of_peak_sustained_elapsed");
-      if (busiest > 2 * found_.share("l2")) share = std::max(share, *busiest);
+      if (busiest && *busiest > 2 * found_.share("l2")) share = std::max(share, *busiest);
       if (over(in_shared, get("smsp__inst_executed_op_shared_atom.sum")) > 4) {
         share =
             std::max(share, found_.share("l1") *
@@ -221,7 +221,8 @@ class Examiner {
     } else if (found_.conflict_degree > 4 && !launch_.find({kLoadConflicts, kStoreConflicts}) &&
                found_.knows_stalls) {
       share = found_.share("l1");  // extra passes that are of neither loads nor stores
-    } else if (idle && found_.occupancy > 0.4 && over(get(kL2Cycles), get(kCycles)) < 0.25 &&
+    } else if (idle && found_.occupancy > 0.4 &&
+               over(get(kL2Cycles), get(kCycles)).value_or(1) < 0.25 &&
                found_.share("compute") < 0.05 && over(get(kSmCycles), get(kCycles)) > 0.5) {
       share = 1;  // full SMs wait, while all but a few slices of L2 stand idle
     }

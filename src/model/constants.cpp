@@ -46,7 +46,7 @@ double Constants::at(const Curve& curve, double x) const {
     for (const auto& item : curve.wanted.items()) wanted &= member(row, item.key()) == item.value();
     const auto row_x = number_of(member(row, curve.x));
     const auto row_y = number_of(member(row, curve.y));
-    if (wanted && is_usable(row_x) && is_usable(row_y)) points[*row_x] = *row_y;
+    if (wanted && row_x && row_y && is_usable(row_x) && is_usable(row_y)) points[*row_x] = *row_y;
   }
   if (points.empty())
     throw MeasureError(fmt::format("this needs the probe {}, which the run lacks", curve.probe));

@@ -71,7 +71,8 @@ class Router {
 
   [[nodiscard]] double footprint_of(const MemoryAccess& access) const {
     if (access.footprint_bytes) return *access.footprint_bytes;
-    if (access.block_footprint_bytes) return *access.block_footprint_bytes * *work_.blocks;
+    if (access.block_footprint_bytes)
+      return *access.block_footprint_bytes * work_.blocks.value_or(1);
     return covered(access, gpu_("l1.line_bytes"));
   }
 
@@ -169,7 +170,7 @@ class Router {
   // What is left of `bytes` once each block has kept what it touches again.
   [[nodiscard]] double past_blocks(const MemoryAccess& access, double bytes) const {
     if (!access.block_footprint_bytes) return bytes;
-    return std::min(bytes, *access.block_footprint_bytes * *work_.blocks);
+    return std::min(bytes, *access.block_footprint_bytes * work_.blocks.value_or(1));
   }
 
   void add_l2_reads(const MemoryAccess& access) {

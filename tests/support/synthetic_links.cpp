@@ -45,6 +45,13 @@ void stream_launches(Bench& bench) {
   }
 }
 
+void empty_blocks(Bench& bench) {
+  for (const unsigned blocks : {128U, 1024U}) {
+    bench.single({{"alone", false}, {"blocks_per_sm", blocks}}, 3 + (blocks * 20 * 5e-4));
+    bench.single({{"alone", true}, {"blocks_per_sm", blocks}}, 3 + (blocks * 0.3));
+  }
+}
+
 void graphs(Bench& bench) {
   for (const int nodes : {1, 2, 5, 10, 20, 50, 100, 200}) {
     const double replay = bench.gpu.graph_fixed_us + (bench.gpu.graph_node_us * nodes);
@@ -94,12 +101,7 @@ void measure_links(Bench& bench, int index) {
     for (const bool programmatic : {false, true})
       bench.single({{"programmatic", programmatic}}, programmatic ? 1 : 3);
   }
-  if (probe == "launch.blocks") {
-    for (const unsigned blocks : {128U, 1024U}) {
-      bench.single({{"alone", false}, {"blocks_per_sm", blocks}}, 3 + (blocks * 20 * 5e-4));
-      bench.single({{"alone", true}, {"blocks_per_sm", blocks}}, 3 + (blocks * 0.3));
-    }
-  }
+  if (probe == "launch.blocks") empty_blocks(bench);
   if (probe == "launch.stream") stream_launches(bench);
   if (probe == "launch.graph") graphs(bench);
 }
