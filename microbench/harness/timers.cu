@@ -112,17 +112,22 @@ Sampler opposed_timer(const Gpu& gpu, Work work, Work against) {
           events = std::make_shared<Events>(), repeats = std::make_shared<unsigned>(2)] {
     constexpr unsigned kMostRepeats = 16;
     for (; *repeats <= kMostRepeats; *repeats *= 2) {
-      for (unsigned i = 0; i < *repeats; ++i) against(gpu.second_stream());
-      record(events->joined, gpu.second_stream());
+      // The timed work is queued first, behind a gate. An event that follows a copy is recorded by
+      // that copy's engine, and would otherwise wait for all of `against`.
+      enqueue_spin(gpu, 16 * kShortestSpinNs);
       record(events->start, gpu.stream());
       work(gpu.stream());
       record(events->stop, gpu.stream());
+      wait_for(events->start, gpu.second_stream());
+      for (unsigned i = 0; i < *repeats; ++i) against(gpu.second_stream());
+      record(events->joined, gpu.second_stream());
       gpu.synchronize();
       const bool outlasted = !succeeded(cudaEventQuery(events->joined.get()));
       check(cudaStreamSynchronize(gpu.second_stream()), "run a kernel or a copy");
       if (outlasted) return events->reading(measure_sm_mhz(gpu), 1);
     }
-    throw Unmeasurable(Gap::Cause::not_applicable, "this GPU does not copy both ways at once");
+    throw Unmeasurable(Gap::Cause::skipped,
+                       "the other direction could not be kept busy for as long");
   };
 }
 

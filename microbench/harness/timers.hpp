@@ -27,8 +27,8 @@ Sampler steady_state_timer(const Gpu& gpu, Work work);
 // end. So the host's speed at enqueueing is no part of the figure.
 Sampler gated_timer(const Gpu& gpu, std::vector<Work> lanes, double count = 1);
 
-// Times the work by events while `against`, repeated on another stream, runs from before it until
-// after it. Throws Unmeasurable where the two do not run side by side.
+// Times the work by events while `against`, repeated on another stream, starts with it and
+// outlasts it. Throws Unmeasurable where the two do not run side by side.
 Sampler opposed_timer(const Gpu& gpu, Work work, Work against);
 
 // A reading for something that the host's clock timed.

@@ -68,6 +68,8 @@ TEST_CASE("GPU: a whole run gives a profile in physical order") {
                    "dram.latency_cycles"}));
   CHECK(ascending({"host.pinned.h2d_gb_s", "dram.read_gb_s", "l2.read_gb_s"}));
   CHECK_FALSE(profile.run.contains("repeated_probes"));
+  CHECK(value_of(profile, "host.opposed.h2d_gb_s") + value_of(profile, "host.opposed.d2h_gb_s") >
+        value_of(profile, "host.pinned.h2d_gb_s"));
   CHECK(ascending({"fp64.tflop_s", "fp32.tflop_s"}));
   CHECK(value_of(profile, "sm.warp_size") == profile.device["warp_size"].get<double>());
   CHECK(value_of(profile, "sm.count") == profile.device["sm_count"].get<double>());
