@@ -159,10 +159,13 @@ std::optional<Diagnosis> divergence_bound(const Symptoms& seen) {
       {"Sort or group the work so that a warp's lanes take one path, and loop equally long."}};
 }
 
-double floor_share(const Symptoms& seen) {
-  return std::max(
-      seen.share("compute") * seen.lane_use.value_or(1),
-      seen.share("dram") * std::min(1.0, seen.sector_use < 0.8 ? seen.useful_dram.value_or(1) : 1));
+double floor_share(const Symptoms& seen, const std::string& bottleneck) {
+  // Elsewhere, much of what an SM issues is addresses and accesses that a remedy would remove.
+  const bool computes = bottleneck == "compute" || bottleneck == "divergence";
+  const double issued = seen.share("compute") * seen.lane_use.value_or(1);
+  const double asked_for = seen.sector_use < 0.8 ? std::min(1.0, seen.useful_dram.value_or(1)) : 1;
+  return std::max(computes ? issued : seen.floating_point.value_or(issued),
+                  seen.share("dram") * asked_for);
 }
 
 std::vector<std::string> missing_evidence(const Symptoms& seen) {
@@ -190,10 +193,11 @@ KernelReport report_on(const std::string& name, const std::vector<Symptoms>& lau
     const double us = seen.us.value_or(0);
     const double busiest =
         std::max({seen.share("compute"), seen.memory_share(), seen.share("dispatch")});
+    const std::string bottleneck = diagnose(seen).bottleneck;
     report.time_us += us;
     report.allowed_us += us * std::min(1.0, busiest);
-    report.floor_us += us * std::min(1.0, floor_share(seen));
-    time_with[diagnose(seen).bottleneck] += us;
+    report.floor_us += us * std::min(1.0, floor_share(seen, bottleneck));
+    time_with[bottleneck] += us;
   }
   const std::string most =
       std::ranges::max_element(time_with, {}, &Shares::value_type::second)->first;

@@ -69,6 +69,11 @@ class Examiner {
     if (share) found_.load[unit] = std::max(found_.load[unit], *share);
   }
 
+  void raise_floating(Number share) {
+    raise("compute", share);
+    found_.floating_point = std::max(found_.floating_point, share);
+  }
+
   void examine_waste() {
     found_.sector_use = over(get(kIdealSectors), get(kSectors));
     found_.sectors_per_request =
@@ -154,14 +159,14 @@ class Examiner {
             plus(instructions,
                  get(name) ? get(name) : times(get(name + ".per_cycle_elapsed"), get(kCycles)));
       }
-      raise("compute", needs(times(instructions, 2), fmt::format("{}.tflop_s", type), 1000));
+      raise_floating(needs(times(instructions, 2), fmt::format("{}.tflop_s", type), 1000));
     }
     for (const TensorType& type : kTensorTypes) {
       const std::string name = fmt::format("sm__ops_path_tensor_src_{}", type.name);
       // Sparse products count their zeros too, and may pass the dense ceiling.
       const Number share =
           needs(launch_.find({name + ".sum", name + "_dst_fp32.sum"}), type.rate_key(), 1000);
-      if (share <= 1) raise("compute", share);
+      if (share <= 1) raise_floating(share);
     }
   }
 

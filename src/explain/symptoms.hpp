@@ -16,6 +16,7 @@ struct Symptoms {
   // The share of the time that each would need at its ceiling: "compute", "dram", "l2", "l1" (with
   // shared memory) and "dispatch"; "memory" for the busiest level, where the capture has no more.
   Shares load{};
+  std::optional<double> floating_point{};  // the part of "compute" that FP32, FP64 or tensors need
   std::optional<double> dram_gb_s{};
   std::optional<double> useful_dram{};  // the share of DRAM's bytes that the threads asked for
   std::optional<double> l1_hit_rate{};

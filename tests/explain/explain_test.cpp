@@ -82,6 +82,14 @@ TEST_CASE("library kernels are explained too") {
   }
 }
 
+TEST_CASE("the walkthrough's kernels are bound by the pipe of L1, and the tiled one less so") {
+  const KernelReport naive = explained(captured("sgemm-naive")).kernels.at(0);
+  const KernelReport tiled = explained(captured("sgemm-tiled")).kernels.at(0);
+  CHECK_THAT(naive.diagnosis.why, has_text("pipe of L1"));
+  CHECK(std::abs((naive.floor_us / tiled.floor_us) - 1) < 0.05);  // their products are the same
+  CHECK(naive.to_win_us() > 4 * tiled.to_win_us());
+}
+
 TEST_CASE("a kernel is held against the profile's ceilings, unless it ran on another GPU") {
   const Capture capture = parse_capture(captured("kinds-raw"));
   const auto copy_on = [&](const Profile& profile) {

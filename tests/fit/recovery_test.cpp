@@ -87,6 +87,10 @@ TEST_CASE("link and launch laws are recovered") {
                                      {"launch.enqueue_4kib_us", 9},
                                      {"launch.graph_fixed_us", 14},
                                      {"launch.graph_node_us", 2.5},
+                                     {"launch.block_ns", 0.5},
+                                     {"launch.block_turnaround_ns", 300},
+                                     {"l2.scattered_write_gop_s", 40},
+                                     {"host.opposed.h2d_gb_s", 11},
                                      {"launch.graph_break_even_replays", 2732.0 / 548}}) {
     CAPTURE(seed, key);
     CHECK(value_of(profile, key) == near(planted, 0.08));

@@ -189,6 +189,16 @@ TEST_CASE("any workload survives JSON, and has a finite time that no limit excee
   }
 }
 
+TEST_CASE("the walkthrough's descriptions are those that verify holds against the kernels") {
+  for (const Json& row : parse_json(read_text(WARPGAUGE_SOURCE "/results/h200-sxm/verify.json"))
+                             .value("kernels", Json())) {
+    if (!text_of(row["name"]).starts_with("sgemm")) continue;
+    const std::string example =
+        read_text(WARPGAUGE_SOURCE "/examples/" + text_of(row["name"]) + ".json");
+    CHECK(json_of(workload_of(parse_json(example))) == row["workload"]);
+  }
+}
+
 TEST_CASE("predict takes a file, flags, or flags over a file") {
   const Shell shell;
   shell.must(R"(echo '{"read_bytes": "1GiB", "blocks": 4096, "registers": 64}' >work.json)");

@@ -90,14 +90,15 @@ TEST_CASE("a node's GPUs run side by side, then their links in turn, then all ho
 }
 
 TEST_CASE("a quick run of 8 GPUs is planned to take under 45 s") {
-  // A probe's time is the recorded default run's, which is longer than a quick one's. The rest are
-  // allowances: starting a worker that opens 8 GPUs, turning to another GPU, and the peer probes.
+  // A probe's time is a default run's on a healthy host, which is longer than a quick one's. The
+  // rest are allowances: starting a worker that opens 8 GPUs, turning to another GPU, and the peer
+  // probes.
   constexpr double kStart = 4;
   constexpr double kTurn = 0.35;
   std::map<std::string, double> seconds{
       {"peer.copy", 0.12}, {"peer.latency", 0.02}, {"host.together", 0.5}};
   for (const Telemetry& after :
-       read_recording(WARPGAUGE_SOURCE "/results/h200-sxm/samples.jsonl").telemetry) {
+       read_recording(WARPGAUGE_SOURCE "/results/h100-sxm/samples.jsonl").telemetry) {
     seconds.emplace(after.probe, field<double>(after.readings, "probe_ms").value_or(0) / 1000);
   }
   const auto duration = [&](const std::vector<Task>& tasks) {

@@ -10,17 +10,6 @@
 
 namespace warpgauge {
 
-inline const Recording& recorded_h200() {
-  static const Recording recording =
-      read_recording(WARPGAUGE_SOURCE "/results/h200-sxm/samples.jsonl");
-  return recording;
-}
-
-inline const Profile& healthy_h200() {
-  static const Profile profile = read_profile(WARPGAUGE_SOURCE "/results/h200-sxm/profile.json");
-  return profile;
-}
-
 // Scales a part of the cases of the probes that match the pattern.
 inline void scale(Recording& recording, const char* probes, double factor, const Fields& cases = {},
                   std::vector<double> Series::* part = &Series::samples) {
@@ -28,6 +17,21 @@ inline void scale(Recording& recording, const char* probes, double factor, const
     if (!matches_glob(probes, series.probe) || !includes(series.params, cases)) continue;
     for (double& number : series.*part) number *= factor;
   }
+}
+
+// The recorded host was slow to send, which would be a warning beside every planted fault.
+inline const Recording& recorded_h200() {
+  static const Recording recording = [] {
+    Recording read = read_recording(WARPGAUGE_SOURCE "/results/h200-sxm/samples.jsonl");
+    scale(read, "host.*", 0.88, {{"direction", "h2d"}});
+    return read;
+  }();
+  return recording;
+}
+
+inline const Profile& healthy_h200() {
+  static const Profile profile = parse_profile(to_text(fit_profile(recorded_h200())));
+  return profile;
 }
 
 inline Metric& metric_in(Profile& profile, const std::string& key) {
