@@ -134,7 +134,7 @@ Specimen matrix_vector_of(Arrays& arrays) {
                                  {Kind::write, 4 * kSide}},
                       .operations = {{"fp32", 2.0 * kCells}, {"shuffle", 5 * kWarpLanes * kSide}},
                       .dependent_accesses = kSide / 8.0 / kWarpLanes,
-                      .dependent_operations = kSide / kWarpLanes},
+                      .dependent_operations = double{kSide} / kWarpLanes},
                      is_right, matrix, vector, out);
 }
 

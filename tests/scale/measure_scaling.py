@@ -16,7 +16,7 @@ import time
 from pathlib import Path
 
 PROGRAM = sys.argv[1]
-RESULT = Path(__file__).parents[2] / "results" / "h200-sxm"
+RESULT = Path(__file__).parents[2] / "results" / "h100-sxm"
 # Ten times the input may cost this many times as much, for sorting and for caches.
 MOST_GROWTH = 15
 
@@ -123,7 +123,7 @@ def checks_a_fleet(folder):
         own = text.replace(profile["host"]["name"], f"node{number // 8}")
         own = own.replace(profile["device"]["uuid"], f"GPU-{number}")
         if number == 4321:
-            own = own.replace(rate, rate.rsplit(":", 1)[0] + ":3000")
+            own = own.replace(rate, rate.rsplit(":", 1)[0] + ":2500")
         run = folder / f"node{number // 8}" / "run" / f"gpu{number % 8}"
         run.mkdir(parents=True)
         (run / "profile.json").write_text(own[:5000] if number == 77 else own)
