@@ -14,6 +14,8 @@ constexpr std::string_view kCommentMarks = "#%";
 
 bool is_comment(std::string_view line) { return line.find_first_of(kCommentMarks) == 0; }
 
+bool is_number(const std::string& cell) { return parse_number_cell(cell).has_value(); }
+
 // With blanks for a delimiter, "size (KiB)" is still one cell.
 std::vector<std::string> cells_of(std::string_view line, char delimiter) {
   std::vector<std::string> cells(1);
@@ -39,8 +41,7 @@ std::vector<std::string> cells_of(std::string_view line, char delimiter) {
 bool holds_numbers(std::string_view line, char delimiter) {
   if (is_comment(trim(line))) return false;
   const auto cells = cells_of(line, delimiter);
-  const auto numbers = static_cast<std::size_t>(std::ranges::count_if(
-      cells, [](const std::string& cell) { return parse_number_cell(cell).has_value(); }));
+  const auto numbers = static_cast<std::size_t>(std::ranges::count_if(cells, is_number));
   return numbers >= 2 && 2 * numbers >= cells.size();
 }
 
@@ -80,19 +81,24 @@ TextTable::TextTable(std::string_view text)
   next_line_ = static_cast<std::size_t>(first - lines_.begin());
   columns_ = cells_of(*first, delimiter_).size();
   // The header is the nearest line above that is as wide; it may be a comment.
+  std::size_t first_row = next_line_;
   for (std::size_t index = next_line_; index-- > 0;) {
     std::string_view line = lines_[index];
-    if (is_comment(trim(line))) line = trim(trim(line).substr(1));
+    const bool commented = is_comment(trim(line));
+    if (commented) line = trim(trim(line).substr(1));
     if (line.find_first_not_of("-=:+|,; \t") == std::string_view::npos) continue;
-    if (auto cells = cells_of(line, delimiter_); cells.size() == columns_) {
-      // A first row that is damaged is no header.
-      if (parse_number_cell(cells.front()) && !is_comment(trim(lines_[index]))) {
-        next_line_ = index;
-        continue;
-      }
-      names_ = std::move(cells);
-      break;
+    auto cells = cells_of(line, delimiter_);
+    if (cells.size() != columns_) continue;
+    // A first row that is damaged is no header. One such as "size,4090" is, if none is above it.
+    const bool has_number = !commented && std::ranges::any_of(cells, is_number);
+    if (has_number && is_number(cells.front())) {
+      next_line_ = first_row = index;
+      continue;
     }
+    names_ = std::move(cells);
+    next_line_ = first_row;
+    if (!has_number) break;
+    first_row = index;
   }
 }
 

@@ -14,6 +14,7 @@ TEST_CASE("a curve is read in each usual layout") {
                "# size (KiB)  latency (cycles)\n   2   33.5\n   4   40\n",
                "stride_bytes,sizeKiB,clock_mhz,latency\n128,2,1410,33.5\n128,4,1410,40\n",
                "| size | latency |\n|---|---|\n| 2 KiB | 33.5 |\n| 4KiB | 40 |\n",
+               "size_kib,cycles\n,30\nn/a,31\n2,33.5\n4,40\n", "size_kib,4090\n2,33.5\n4,40\n",
                "2048 33.5\n4.096e3 40\n", "size_kib,cycles\n2,33.5\nsize_kib,cycles\n3,NaN\n4,40");
   CAPTURE(text);
   const CurveFile file = parse_curve(text);
@@ -45,6 +46,7 @@ TEST_CASE("a doubtful curve is refused") {
       {"1 2 3\n", "--columns"},
       {"size,latency\n1,2\n2,fast\n", "line 3: 'fast'"},
       {"size,latency\n1,x\n2,3\n", "line 2: 'x'"},
+      {"size,latency\nx,2\n2,3\n", "line 2: 'x'"},
       {"size,latency\n1,2\n2,-3\n", "line 3"},
       {"size,latency\n1,2\n2,3,5\n", "3 cells"},
       {"size\tlatency\n8,192\t32.1\n", "thousands"},
