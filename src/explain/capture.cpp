@@ -34,7 +34,9 @@ Cells csv_cells(std::string_view line, char delimiter) {
   return quoted ? Cells{} : cells;
 }
 
-bool is_digits(std::string_view text) {
+// pandas writes these as "7.0", because of the gap in the row of units.
+bool is_identifier(std::string_view text) {
+  if (text.ends_with(".0")) text.remove_suffix(2);
   return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
 }
 
@@ -126,7 +128,7 @@ class CsvTable {
     Cells cells = csv_cells(line, delimiter_);
     const bool whole =
         is_details() ? cells.size() > columns_.at("Metric Value") : cells.size() == names_.size();
-    if (whole && is_digits(cell(cells, "ID"))) {
+    if (whole && is_identifier(cell(cells, "ID"))) {
       for (std::size_t i = 0; i < std::min(cells.size(), names_.size()); ++i) {
         if (names_[i] == "Metric Value" || is_counter(names_[i]))
           votes_ += vote_on_decimal_mark(cells[i]);
@@ -140,8 +142,8 @@ class CsvTable {
       units_[rows_.size()] = std::move(cells);
     // A row begins with two numbers, its own and its process's.
     const auto is_number = [](std::string_view text) {
-      return is_digits(text.size() > 2 && text.starts_with('"') ? text.substr(1, text.size() - 2)
-                                                                : text);
+      return is_identifier(
+          text.size() > 2 && text.starts_with('"') ? text.substr(1, text.size() - 2) : text);
     };
     const auto start = split(line.substr(0, 32), delimiter_);
     return start.size() < 2 || !is_number(start[0]) || !is_number(start[1]);
@@ -171,7 +173,10 @@ class CsvTable {
 
  private:
   CsvTable(Cells names, char delimiter) : names_(std::move(names)), delimiter_(delimiter) {
-    for (std::size_t i = 0; i < names_.size(); ++i) columns_.emplace(trim(names_[i]), i);
+    for (std::size_t i = 0; i < names_.size(); ++i) {
+      names_[i] = std::string(trim(names_[i]));
+      columns_.emplace(names_[i], i);
+    }
   }
 
   [[nodiscard]] bool is_details() const { return columns_.contains("Metric Value"); }
@@ -183,10 +188,11 @@ class CsvTable {
 
   [[nodiscard]] CapturedLaunch launch_of(const Cells& row) const {
     CapturedLaunch launch{std::string(cell(row, "Kernel Name")),
-                          std::string(cell(row, "device__attribute_display_name")),
-                          std::string(cell(row, "CC"))};
-    std::ranges::replace(launch.compute_capability, ',', '.');
-    if (is_digits(launch.compute_capability)) launch.compute_capability += ".0";  // a spreadsheet's
+                          std::string(cell(row, "device__attribute_display_name"))};
+    const std::string_view capability = cell(row, "CC");
+    if (const auto number =
+            localised_number(capability, capability.find(',') != std::string_view::npos))
+      launch.compute_capability = fmt::format("{:.1f}", *number);
     for (const auto& [column, name] :
          {std::pair{"Block Size", counter::kThreads}, {"Grid Size", counter::kBlocks}}) {
       if (const auto volume = volume_of(cell(row, column))) launch.counters.emplace(name, *volume);

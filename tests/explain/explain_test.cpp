@@ -181,6 +181,17 @@ TEST_CASE("rows from a spreadsheet keep their own units, and a damaged one is re
   CHECK(capture.warnings.size() == 1);
 }
 
+TEST_CASE(
+    "a capture that pandas or an editor saved again is read, and a lost capability is unknown") {
+  const Capture capture = parse_capture(
+      "ID, Process ID, Kernel Name, CC, gpu__time_duration.sum\n,,,,us\n"
+      "0.0,7.0,a,9.00E+00,1.5\n1.0,7.0,b,#N/A,1.5\n");
+  REQUIRE(capture.launches.size() == 2);
+  CHECK(capture.launches[0].compute_capability == "9.0");
+  CHECK(capture.launches[1].compute_capability.empty());
+  CHECK(std::round(capture.launches[0].find({"gpu__time_duration.sum"}).value_or(0)) == 1500);
+}
+
 TEST_CASE("what is no capture is refused with its cause, and a damaged row is reported") {
   CHECK_THROWS_WITH(parse_capture("==ERROR== ERR_NVGPUCTRPERM - no"), has_text("not allowed"));
   CHECK_THROWS_WITH(parse_capture("==WARNING== No kernels were profiled."), has_text("no kernel"));
