@@ -41,12 +41,10 @@ int main(int argc, char** argv) {
   float* b = matrix_of(n);
   float* c = matrix_of(n);
   void* arguments[] = {static_cast<void*>(&a), static_cast<void*>(&b), static_cast<void*>(&c), &n};
+  const auto* kernel = reinterpret_cast<const void*>(kind == "naive" ? sgemm_naive : sgemm_tiled);
+  const dim3 blocks = kind == "naive" ? dim3(n / 32, n / 8) : dim3(n / kGemmTile, n / kGemmTile);
   const auto multiply = [&](int times) {
-    for (int i = 0; i < times; ++i) {
-      must(kind == "naive"
-               ? cudaLaunchKernel(sgemm_naive, {n / 32, n / 8}, 256, arguments)
-               : cudaLaunchKernel(sgemm_tiled, {n / kGemmTile, n / kGemmTile}, 256, arguments));
-    }
+    for (int i = 0; i < times; ++i) must(cudaLaunchKernel(kernel, blocks, 256, arguments));
     must(cudaDeviceSynchronize());
   };
   constexpr int kTimed = 19;

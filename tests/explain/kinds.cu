@@ -157,10 +157,10 @@ int main() {
   must(cudaMalloc(&in, kWords * sizeof(unsigned)));
   must(cudaMalloc(&out, kWords * sizeof(unsigned)));
   void* arguments[] = {static_cast<void*>(&in), static_cast<void*>(&out)};
-  must(cudaLaunchKernel(prepare, kWords / 256, 256, arguments));
+  must(cudaLaunchKernel(reinterpret_cast<const void*>(prepare), kWords / 256, 256, arguments));
   const auto run = [&](void (*kernel)(const unsigned*, unsigned*), unsigned blocks,
                        unsigned threads) {
-    must(cudaLaunchKernel(kernel, blocks, threads, arguments));
+    must(cudaLaunchKernel(reinterpret_cast<const void*>(kernel), blocks, threads, arguments));
   };
   std::puts("the program says: \"ID\", 1,024 kernels, perhaps");
   run(compute_fma<float>, 8192, 256);

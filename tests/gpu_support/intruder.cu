@@ -61,7 +61,7 @@ int main(int argc, char** argv) {
     } else {
       unsigned passes = 16;
       void* arguments[] = {static_cast<void*>(&device), &passes};
-      must(cudaLaunchKernel(stir, 1024, 256, arguments));
+      must(cudaLaunchKernel(reinterpret_cast<const void*>(stir), 1024, 256, arguments));
       must(cudaDeviceSynchronize());
     }
   }
