@@ -15,8 +15,9 @@ constexpr unsigned kPairLoads = 8;
 constexpr unsigned kPartnerBytes = kMaxBlockThreads * sizeof(Words);
 constexpr Rounds kPairRounds{2, 2, 32};
 
+// The chase has one thread. Under a full block's bound, CUDA 12.4 puts a move into its chain.
 template <bool Dependent>
-__global__ void __launch_bounds__(kMaxBlockThreads)
+__global__ void __launch_bounds__(Dependent ? kWarpLanes : kMaxBlockThreads)
     read_partner(Rounds rounds, LoopTiming* timings) {
 #if __CUDA_ARCH__ >= 900
   // Generic addresses: a 32-bit one would have to be widened between one load and the next.

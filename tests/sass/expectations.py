@@ -204,7 +204,8 @@ PROBES: dict[str, Kernels] = {
     "divergence.paths": {"diverge": Expectation({"FFMA": 32 * 16})},
     "divergence.branch": {
         "choose<false>": Expectation({"FFMA": 256}, alone_but_for=""),
-        "choose<true>": Expectation({"FFMA": 256, r"BSYNC(\.RECONVERGENT)?": 8}),
+        # CUDA 12 rejoins the lanes with the warp's own barrier.
+        "choose<true>": Expectation({"FFMA": 256, r"BSYNC(\.RECONVERGENT)?|WARPSYNC\.ALL": 8}),
     },
     "occupancy.bandwidth": {
         f"read_tiles<{unroll}>": Expectation({ldg(16, PAST_L1): unroll}, Timed.LOOP)
