@@ -1,7 +1,6 @@
 #include "base/table_text.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <ranges>
 
 #include "base/error.hpp"
@@ -58,17 +57,13 @@ char choose_delimiter(const std::vector<std::string_view>& lines) {
 
 }  // namespace
 
-std::optional<NumberCell> parse_number_cell(std::string_view cell) {
+std::optional<Amount> parse_number_cell(std::string_view cell) {
   std::string text(cell.starts_with('+') ? cell.substr(1) : cell);
   if (text.ends_with(',')) return std::nullopt;
   std::ranges::replace(text, ',', '.');
-  const char* const last = text.data() + text.size();
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), last, value);
-  const std::string_view unit = trim({end, last});
+  const auto amount = parse_amount(text);
   const auto is_letter = [](unsigned char letter) { return std::isalpha(letter) != 0; };
-  if (error != std::errc{} || !std::ranges::all_of(unit, is_letter)) return std::nullopt;
-  return NumberCell{value, std::string(unit)};
+  return amount && std::ranges::all_of(amount->unit, is_letter) ? amount : std::nullopt;
 }
 
 TextTable::TextTable(std::string_view text)

@@ -6,15 +6,12 @@
 #include <string_view>
 #include <vector>
 
+#include "base/units.hpp"
+
 namespace warpgauge {
 
-struct NumberCell {
-  double value;
-  std::string unit;  // the letters after it, as in "4KiB"
-};
-
 // Takes a decimal point or a decimal comma.
-std::optional<NumberCell> parse_number_cell(std::string_view cell);
+std::optional<Amount> parse_number_cell(std::string_view cell);
 
 class TextTable {
  public:

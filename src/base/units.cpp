@@ -11,6 +11,13 @@
 
 namespace warpgauge {
 
+std::optional<Amount> parse_amount(std::string_view text) {
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  if (error != std::errc{}) return std::nullopt;
+  return Amount{value, std::string(trim({end, text.end()}))};
+}
+
 double bytes_per_unit(std::string_view unit) {
   const std::string name = lowercase(unit);
   if (name == "b" || name == "byte" || name == "bytes") return 1;
@@ -24,11 +31,9 @@ double bytes_per_unit(std::string_view unit) {
 
 std::size_t parse_size(std::string_view text) {
   text = trim(text);
-  double count = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), count);
-  const auto unit = trim({end, text.end()});
+  const auto [count, unit] = parse_amount(text).value_or(Amount{});
   const double bytes = count * (unit.empty() ? 1 : bytes_per_unit(unit));
-  if (error != std::errc{} || !std::isfinite(bytes) || bytes < 1 || bytes > 1e18) {
+  if (!std::isfinite(bytes) || bytes < 1 || bytes > 1e18) {
     throw InputError(fmt::format("'{}' is not a size; write it like 512MiB or 2GiB", text));
   }
   return static_cast<std::size_t>(bytes);

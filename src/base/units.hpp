@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -9,6 +10,14 @@ namespace warpgauge {
 inline constexpr std::size_t kKiB = std::size_t{1} << 10U;
 inline constexpr std::size_t kMiB = std::size_t{1} << 20U;
 inline constexpr std::size_t kGiB = std::size_t{1} << 30U;
+
+struct Amount {
+  double value = 0;
+  std::string unit;  // whatever follows the number, without blanks around it
+};
+
+// "1.5 GB" in its two parts. Nothing unless the text begins with a number.
+std::optional<Amount> parse_amount(std::string_view text);
 
 // Bytes in a unit such as "KiB" or "mb", or 0 for any other word. A bare K, M, G or T is binary.
 double bytes_per_unit(std::string_view unit);

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "base/error.hpp"
@@ -47,11 +46,9 @@ std::optional<double> factor_to(std::string_view unit, const std::string& given)
 
 double bound_of(const MetricInfo& info, const Json& value) {
   const std::string text(trim(text_of(value)));
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  const auto factor =
-      factor_to(info.quantity.unit, std::string(trim({end, text.data() + text.size()})));
-  if (error != std::errc{} || !factor || !std::isfinite(number) || number <= 0) {
+  const auto [number, unit] = parse_amount(text).value_or(Amount{});
+  const auto factor = factor_to(info.quantity.unit, unit);
+  if (!factor || !std::isfinite(number) || number <= 0) {
     throw InputError(fmt::format(
         "{} is in {}, and '{:.40}' is no positive amount of that; write it like \"100 {}\"",
         info.key, info.quantity.unit, text, info.quantity.unit));

@@ -100,7 +100,7 @@ std::string size_unit_of(const TextTable& table, std::size_t column, const Curve
 }
 
 // Nothing for a cell that says it is missing.
-std::optional<NumberCell> read_cell(const TextTable::Row& row, std::size_t column) {
+std::optional<Amount> read_cell(const TextTable::Row& row, std::size_t column) {
   const std::string text = column < row.cells.size() ? row.cells[column] : "";
   const std::string lower = lowercase(text);
   if (lower.empty() || lower == "nan" || lower == "na" || lower == "n/a" || lower == "null") {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <charconv>
 #include <cmath>
 
 #include "base/error.hpp"
@@ -100,11 +99,9 @@ struct MemberReader {
       number = value.get<double>();
       return;
     }
-    const std::string text = value.is_string() ? value.get<std::string>() : "";
-    double parsed = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), parsed);
-    if (error != std::errc{}) refuse(key, "a number");
-    const std::string_view unit = trim(std::string_view(text).substr(end - text.data()));
+    const auto amount = parse_amount(value.is_string() ? value.get<std::string>() : "");
+    if (!amount) refuse(key, "a number");
+    const auto& [parsed, unit] = *amount;
     if (!unit.empty() && (!key.ends_with("bytes") || bytes_per_unit(unit) == 0))
       refuse(key, key.ends_with("bytes") ? "a size such as 4096 or 64MiB" : "a number");
     number = parsed * (unit.empty() ? 1 : bytes_per_unit(unit));
