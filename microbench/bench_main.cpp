@@ -62,7 +62,8 @@ class Suite {
       // The library calls a case several times in a row, and tuning once is enough.
       if (prepared_ != name) {
         prepared_.clear();
-        trial_ = next.prepare(node_.ready_for(task), make_scout([](const Series&) {}));
+        Gpu& gpu = node_.ready_for(task);
+        trial_ = next.prepare(gpu, make_scout(gpu.others, [](const Series&) {}));
         trial_.sample();
         prepared_ = name;
       }
@@ -91,7 +92,7 @@ class Suite {
     }
   }
 
-  Node node_{Effort::normal, 0, [](int /*device*/) {}};
+  Node node_{Job{}, [](int /*device*/) {}};
   std::string prepared_;
   Trial trial_;
   ExitCode outcome_ = ExitCode::ok;

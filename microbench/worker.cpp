@@ -11,6 +11,7 @@
 #include "harness/node.hpp"
 #include "harness/plan.hpp"
 #include "harness/sampler.hpp"
+#include "topics/telemetry.hpp"
 
 namespace warpgauge {
 namespace {
@@ -34,6 +35,10 @@ void run_task(Gpu& gpu, const Task& task, const Planner& planner, Node* node,
   const NvtxRange range(task.name());
   const Stopwatch clock;
   try {
+    if (node != nullptr) {
+      node->watch_of(task.device).begin();
+      if (task.peer) node->watch_of(*task.peer).begin();
+    }
     const Plan plan = planner(gpu, task);
     if (node == nullptr) return;
     const RecordSink sink{[&](const Series& series) { channel.send(series); },
@@ -42,7 +47,9 @@ void run_task(Gpu& gpu, const Task& task, const Planner& planner, Node* node,
                                         task.peer ? &node->watch_of(*task.peer) : nullptr);
     gpu.connect({});
     if (!quiet) return;
-    const Fields took{{"probe_ms", std::round(clock.seconds() * 1000)}};
+    Fields took{{"probe_ms", std::round(clock.seconds() * 1000)}};
+    if (gpu.others.takes_turns())
+      took.insert(telemetry::kOthersShare(std::round(gpu.others.share * 1e4) / 1e4));
     channel.send(Telemetry{std::string(task.probe->name), merged(gpu.nvml.state(), took)});
   } catch (const Unmeasurable& gap) {
     channel.send(task.gap(gap.cause, gap.what()));
@@ -81,6 +88,8 @@ Fatal fatal_for(const std::exception& error) {
   using enum Gap::Cause;
   if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) return {"the host ran out of memory"};
   if (dynamic_cast<const CorruptCopy*>(&error) != nullptr) return {error.what(), corrupted};
+  if (const auto* busy = dynamic_cast<const NeverFree*>(&error))
+    return {error.what(), disturbed, busy->device};
   const auto* cuda = dynamic_cast<const CudaError*>(&error);
   switch (cuda != nullptr ? cuda->code : cudaSuccess) {
     case cudaErrorECCUncorrectable:
@@ -109,7 +118,7 @@ int serve_request(const std::string& request, const Planner& planner) {
       channel.send(describe_node());
     } else {
       const Job job = decode_job(request);
-      node.emplace(job.effort, job.max_memory, [&](int device) { channel.send(Opening{device}); });
+      node.emplace(job, [&](int device) { channel.send(Opening{device}); });
       run_job(job, planner, *node, channel);
     }
     return EXIT_SUCCESS;

@@ -46,6 +46,11 @@ Owner allocate_pages(std::size_t bytes, std::optional<int> node, bool registered
           }};
 }
 
+Owner allocate_host(HostMemory kind, std::size_t bytes, std::optional<int> node) {
+  return kind == HostMemory::pinned ? allocate_pinned(bytes)
+                                    : allocate_pages(bytes, node, kind == HostMemory::registered);
+}
+
 }  // namespace
 
 Region Region::part(std::size_t offset, std::size_t length) const {
@@ -77,10 +82,14 @@ Buffer Buffer::on_device(int device, std::size_t bytes) {
 
 Buffer Buffer::on_host(HostMemory kind, std::size_t bytes, std::optional<int> node) {
   const char* what = kind == HostMemory::pageable ? "host memory" : "page-locked host memory";
-  return at_most(bytes, kHost, what, [&](std::size_t size) {
-    return kind == HostMemory::pinned ? allocate_pinned(size)
-                                      : allocate_pages(size, node, kind == HostMemory::registered);
-  });
+  return at_most(bytes, kHost, what,
+                 [&](std::size_t size) { return allocate_host(kind, size, node); });
+}
+
+std::optional<Buffer> Buffer::whole_on_host(HostMemory kind, std::size_t bytes,
+                                            std::optional<int> node) {
+  Owner owner = allocate_host(kind, bytes, node);
+  return owner ? std::optional(Buffer(std::move(owner), bytes, kHost)) : std::nullopt;
 }
 
 }  // namespace warpgauge

@@ -37,6 +37,9 @@ class Buffer {
 
   // Its pages are touched. A NUMA node applies to registered and pageable memory.
   static Buffer on_host(HostMemory kind, std::size_t bytes, std::optional<int> node = {});
+  // The same, with all of `bytes` or nothing.
+  static std::optional<Buffer> whole_on_host(HostMemory kind, std::size_t bytes,
+                                             std::optional<int> node);
 
   [[nodiscard]] const Region& region() const { return region_; }
 

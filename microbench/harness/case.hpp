@@ -16,9 +16,10 @@ namespace warpgauge {
 class Gpu;
 
 struct Reading {
-  double value;    // in the probe's unit
-  double sm_mhz;   // the clock as it was taken
-  double seconds;  // how long the timed part took
+  double value;             // in the probe's unit
+  double sm_mhz;            // the clock as it was taken
+  double seconds;           // how long the timed part took
+  double rest_seconds = 0;  // how long the GPU was left idle before it
 };
 
 using Sampler = std::function<Reading()>;
@@ -28,6 +29,9 @@ struct Trial {
   Sampler sample;
   Fields shape{};                  // what preparing it chose, recorded with its parameters
   std::function<void()> verify{};  // after the last sample; throws CorruptCopy or Disturbed
+  // False where another process's kernels cannot spoil a sample unseen: a copy engine does the
+  // work, or the sampler leaves out its own interruptions.
+  bool takes_turns = true;
 };
 
 // Takes a few samples of a candidate for steering, and returns their median.

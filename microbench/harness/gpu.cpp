@@ -14,26 +14,32 @@ constexpr std::size_t kResultsBytes = kMiB;
 // microseconds of a launch's ramp and tail vanish.
 constexpr std::size_t kLargestWorkspace = 8 * kGiB;
 
+// More than any context takes for itself.
+constexpr std::size_t kMostOwnBytes = 2 * kGiB;
+
 // The context comes after the binding, so that the driver's own buffers are near the GPU too.
 Stream open_context(int device) {
   check(cudaSetDevice(device), "select the GPU");
   return make_stream();
 }
 
-std::size_t free_device_bytes() {
-  std::size_t free = 0;
-  std::size_t total = 0;
-  check(cudaMemGetInfo(&free, &total), "query free memory");
-  return free;
+struct DeviceMemory {
+  std::size_t free, total;
+};
+
+DeviceMemory device_memory() {
+  DeviceMemory memory{};
+  check(cudaMemGetInfo(&memory.free, &memory.total), "query free memory");
+  return memory;
 }
 
 }  // namespace
 
 std::size_t workspace_for(const Target& target, std::size_t free_bytes) {
   // The driver needs room too, for code and graphs.
-  const std::size_t bytes = target.shares_memory()
-                                ? std::min(kLargestWorkspace / 4, free_bytes / 3)
-                                : std::min(kLargestWorkspace, free_bytes / 4 * 3);
+  const bool is_sparing = target.shares_memory() || target.others.is_present();
+  const std::size_t bytes = std::min(kLargestWorkspace / (target.shares_memory() ? 4 : 1),
+                                     is_sparing ? free_bytes / 3 : free_bytes / 4 * 3);
   return target.memory_limit == 0 ? bytes : std::min(bytes, target.memory_limit);
 }
 
@@ -48,14 +54,19 @@ Gpu::Gpu(int ordinal, Effort chosen_effort, std::size_t max_memory)
       second_stream_(make_stream()) {
   code = read_loaded_code();
   results_ = Buffer::on_device(index, kResultsBytes);
-  workspace_ = Buffer::on_device(index, workspace_for(*this, free_device_bytes()));
-  workspace_bytes = workspace().bytes;
   reports_link = nvml.pcie_generation().has_value();
+}
+
+void Gpu::take_workspace() {
+  const DeviceMemory memory = device_memory();
+  others.holds_memory = memory.total - memory.free > kMostOwnBytes;
+  workspace_ = Buffer::on_device(index, workspace_for(*this, memory.free));
+  workspace_bytes = workspace().bytes;
 }
 
 Target Gpu::target_for(const Task& task) const {
   Target now = static_cast<const Target&>(*this);
-  now.free_bytes = free_device_bytes();
+  now.free_bytes = device_memory().free;
   now.peers = task.peer ? std::vector{*task.peer} : task.others;
   now.routes = task.routes;
   // An eighth of the bytes hides that link's latency as well, and a node has dozens of pairs.
@@ -87,12 +98,19 @@ const Region& Gpu::small_host_buffer() {
 }
 
 const Region& Gpu::host_buffer(HostMemory kind, std::optional<int> node) {
-  if (!host_buffer_ || host_buffer_kind_ != std::pair(kind, node)) {
-    host_buffer_.reset();
-    host_buffer_kind_ = {kind, node};
-    return host_buffer_.emplace(Buffer::on_host(kind, link_buffer_bytes(), node)).region();
+  const std::pair key(kind, node);
+  if (host_buffers_.contains(key)) return host_buffers_.at(key).region();
+  const std::size_t bytes = link_buffer_bytes();
+  // A host may have many nodes, and each is visited once.
+  std::erase_if(host_buffers_, [](const auto& kept) { return kept.first.second.has_value(); });
+  const bool has_room = !device.is_integrated() &&
+                        (memory_limit == 0 || (host_buffers_.size() + 1) * bytes <= memory_limit);
+  if (has_room && !host_buffers_.empty()) {
+    if (auto whole = Buffer::whole_on_host(kind, bytes, node))
+      return host_buffers_.emplace(key, std::move(*whole)).first->second.region();
   }
-  return host_buffer_->region();
+  host_buffers_.clear();
+  return host_buffers_.emplace(key, Buffer::on_host(kind, bytes, node)).first->second.region();
 }
 
 }  // namespace warpgauge

@@ -21,7 +21,7 @@ namespace warpgauge {
 // A GPU, and the memory and streams that all probes share.
 class Gpu : public Target {
  public:
-  // Makes that GPU current.
+  // Makes that GPU current. It has no workspace yet.
   Gpu(int ordinal, Effort chosen_effort, std::size_t max_memory);
   // One that is only described, for cases that make no CUDA call.
   explicit Gpu(const Target& described) : Target(described) {}
@@ -33,6 +33,9 @@ class Gpu : public Target {
   std::map<int, Gpu*> partners;
   // If set, it is called whenever a wait for this GPU has ended.
   std::function<void()> on_progress;
+
+  // Once it is known who else uses the GPU.
+  void take_workspace();
 
   // Makes it the current GPU again, and moves this thread near it.
   void make_current() const;
@@ -51,17 +54,15 @@ class Gpu : public Target {
     if (on_progress) on_progress();
   }
 
-  void clear(void* data, std::size_t bytes) const {
-    check(cudaMemsetAsync(data, 0, bytes, stream()), "clear memory");
-  }
+  void clear(void* data, std::size_t bytes) const;
 
   // All the device memory that a probe may use. Its contents belong to the current case.
   [[nodiscard]] const Region& workspace() const { return workspace_.region(); }
 
-  // Pinning is slow and host memory is rationed, so one buffer is kept: asking for another kind
-  // frees it.
+  // Pinning is slow, so a buffer of each kind is kept. Where host memory is rationed, asking for
+  // one frees the others.
   const Region& host_buffer(HostMemory kind, std::optional<int> node = {});
-  void free_host_buffer() { host_buffer_.reset(); }
+  void free_host_buffers() { host_buffers_.clear(); }
 
   // A smaller, pinned one that stays, for when all GPUs need theirs at once. The first call pins
   // it wherever this thread is.
@@ -81,9 +82,7 @@ class Gpu : public Target {
   template <class T>
   [[nodiscard]] std::vector<T> fetch(const T* data, std::size_t count) const {
     std::vector<T> values(count);
-    check(cudaMemcpyAsync(values.data(), data, count * sizeof(T), cudaMemcpyDeviceToHost, stream()),
-          "fetch results");
-    synchronize();
+    read_back(values.data(), data, count * sizeof(T));
     return values;
   }
   template <class T>
@@ -95,12 +94,15 @@ class Gpu : public Target {
   }
 
  private:
+  [[nodiscard]] bool avoids_copy_engines(std::size_t bytes) const;
+  void read_back(void* to, const void* from, std::size_t bytes) const;
+
   Stream stream_;
   Stream second_stream_;
   Buffer results_;
   Buffer workspace_;
-  std::optional<Buffer> host_buffer_;
-  std::pair<HostMemory, std::optional<int>> host_buffer_kind_;
+  std::map<std::pair<HostMemory, std::optional<int>>, Buffer> host_buffers_;
+  mutable std::optional<Buffer> mailbox_;
   std::optional<Buffer> small_host_buffer_;
   std::vector<Route> connected_;
   std::list<PeerAccess> access_;

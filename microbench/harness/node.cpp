@@ -3,24 +3,23 @@
 #include "harness/timers.hpp"
 
 namespace warpgauge {
-namespace {
 
-// Their first use pins host memory, which must happen while this thread is near their GPU.
-ContentionSensors primed(ContentionSensors sensors) {
-  sensors.copy_waits();
-  return sensors;
-}
-
-}  // namespace
-
-Node::OpenGpu::OpenGpu(int device, Effort effort, std::size_t max_memory)
-    : gpu(device, effort, max_memory),
+// The watch pins host memory when it first looks, which must be while this thread is near its GPU.
+Node::OpenGpu::OpenGpu(int device, const Job& job)
+    : gpu(device, job.effort, job.max_memory),
       awake_mhz(wake_up(gpu)),
-      watch(primed(contention_sensors(gpu))) {}
+      watch(contention_sensors(gpu), gpu.others, device) {
+  if (job.plan_only) {
+    watch.survey();
+  } else {
+    watch.begin();
+  }
+  gpu.take_workspace();
+}
 
 Gpu& Node::turn_to(int device, const Task& task) {
   on_opening_(device);
-  const auto [place, is_new] = open_.try_emplace(device, device, effort_, max_memory_);
+  const auto [place, is_new] = open_.try_emplace(device, device, job_);
   OpenGpu& open = place->second;
   if (!is_new) {
     open.gpu.make_current();
@@ -36,9 +35,11 @@ Gpu& Node::turn_to(int device, const Task& task) {
 Gpu& Node::ready_for(const Task& task) {
   const std::vector<int> partners = task.partners();
   const bool stays = under_test_ != nullptr && under_test_->index == task.device;
-  if (stays && partners.empty()) return *under_test_;
+  // The SMs idle through a host's copies, and may have slowed down.
+  const bool is_alike = std::exchange(last_reach_, task.probe->reach) == task.probe->reach;
+  if (stays && is_alike && partners.empty()) return *under_test_;
   if (under_test_ != nullptr && !stays) {
-    under_test_->free_host_buffer();
+    under_test_->free_host_buffers();
     under_test_->connect({});
   }
   std::map<int, Gpu*> opened;

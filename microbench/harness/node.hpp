@@ -12,11 +12,12 @@ namespace warpgauge {
 
 class Node {
  public:
-  // `on_opening` hears of each GPU before anything is asked of it.
-  Node(Effort effort, std::size_t max_memory, std::function<void(int device)> on_opening)
-      : effort_(effort), max_memory_(max_memory), on_opening_(std::move(on_opening)) {}
+  // The job's tasks are not used. `on_opening` hears of each GPU before anything is asked of it.
+  Node(Job job, std::function<void(int device)> on_opening)
+      : job_(std::move(job)), on_opening_(std::move(on_opening)) {}
 
-  // Returns the task's GPU, current and awake, with its partners awake too.
+  // Returns the task's GPU, current and awake, with its partners awake too. Throws NeverFree,
+  // unless the job only plans.
   Gpu& ready_for(const Task& task);
 
   // Of a GPU that is open.
@@ -24,7 +25,7 @@ class Node {
 
  private:
   struct OpenGpu {
-    OpenGpu(int device, Effort effort, std::size_t max_memory);
+    OpenGpu(int device, const Job& job);
     Gpu gpu;
     double awake_mhz;
     Watch watch;
@@ -32,11 +33,11 @@ class Node {
 
   Gpu& turn_to(int device, const Task& task);
 
-  Effort effort_;
-  std::size_t max_memory_;
+  Job job_;
   std::function<void(int)> on_opening_;
   std::map<int, OpenGpu> open_;
   Gpu* under_test_ = nullptr;
+  Reach last_reach_ = Reach::local;
 };
 
 // JIT compilation can take seconds, which within a pair's task would pass for a hang. These load

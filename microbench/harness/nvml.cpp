@@ -141,6 +141,14 @@ std::optional<unsigned> NvmlDevice::pcie_width() const {
   return query("nvmlDeviceGetCurrPcieLinkWidth", handle_);
 }
 
+Number NvmlDevice::pcie_traffic_gb_s() const {
+  constexpr int kSent = 0;
+  constexpr int kReceived = 1;
+  const auto kb_s = std::max(query("nvmlDeviceGetPcieThroughput", handle_, kSent),
+                             query("nvmlDeviceGetPcieThroughput", handle_, kReceived));
+  return kb_s ? Number(*kb_s * 1e-6) : Number();
+}
+
 std::optional<std::string> nvml_driver_version() {
   return query_text("nvmlSystemGetDriverVersion");
 }

@@ -23,6 +23,8 @@ class NvmlDevice {
 
   [[nodiscard]] std::optional<unsigned> pcie_generation() const;
   [[nodiscard]] std::optional<unsigned> pcie_width() const;
+  // The busier direction's, each over 20 ms.
+  [[nodiscard]] Number pcie_traffic_gb_s() const;
   [[nodiscard]] std::optional<bool> has_nvlink_to(const NvmlDevice& other) const;
   // Without its own address.
   [[nodiscard]] LinkEnds link_ends() const;

@@ -4,20 +4,20 @@
 
 #include "base/statistics.hpp"
 #include "base/stopwatch.hpp"
+#include "harness/clean_samples.hpp"
 #include "harness/gpu.hpp"
+#include "topics/verify.hpp"
 
 namespace warpgauge {
 namespace {
 
 constexpr std::size_t kMaxSamples = 30;
-constexpr std::size_t kScoutSamples = 3;
+constexpr std::size_t kFewSamples = 3;
 
-void take_one(const Sampler& sample, Series& series) {
+void take_one(const Sampler& sample, CleanSamples& clean) {
+  const Stopwatch watch;
   const Reading reading = sample();
-  if (!std::isfinite(reading.value) || !std::isfinite(reading.sm_mhz))
-    throw MeasureError("a timer gave a reading that is not finite");
-  series.samples.push_back(reading.value);
-  series.sm_mhz.push_back(std::round(reading.sm_mhz));
+  clean.add(reading, watch.seconds());
 }
 
 bool is_stable(const std::vector<double>& samples, double tolerance) {
@@ -30,6 +30,25 @@ double patience_seconds(Effort effort) {
   return effort == Effort::full ? 0.25 : 0.02;
 }
 
+// The fit takes one median from each round, and the rounds give the interval.
+Series sample_for_round(const Trial& trial, double tolerance, const Target& target) {
+  constexpr double kEnoughSeconds = 0.01;
+  trial.sample();
+  CleanSamples clean(target.others, tolerance, trial.takes_turns);
+  const Stopwatch watch;
+  do {
+    take_one(trial.sample, clean);
+  } while (clean.size() < kFewSamples && (clean.is_judging() || watch.seconds() < kEnoughSeconds));
+  return clean.series();
+}
+
+// They differ in their work, so each must see to its own interruptions.
+Series sample_items(const Trial& trial, unsigned items) {
+  CleanSamples all({}, 0, false);
+  while (all.size() < items) take_one(trial.sample, all);
+  return all.series();
+}
+
 std::optional<Outcome> run_case(const Case& next, const Task& task, Gpu& gpu,
                                 const RecordSink& sink) {
   const Fields params = merged(next.all_params(), task.params());
@@ -37,14 +56,15 @@ std::optional<Outcome> run_case(const Case& next, const Task& task, Gpu& gpu,
     series.probe = task.probe->name;
     series.unit = task.probe->unit;
     series.params = merged(params, series.params);
+    series.beside_copies = gpu.others.copies;
     sink.on_series(series);
     return Outcome{series.params, median(series.samples)};
   };
   try {
-    const Trial trial = next.prepare(gpu, make_scout(emit));
-    Series series;
-    if (next.items == 0) series = sample_until_stable(trial.sample, next.tolerance, gpu.effort);
-    while (series.samples.size() < next.items) take_one(trial.sample, series);
+    const Trial trial = next.prepare(gpu, make_scout(gpu.others, emit));
+    const auto repeat = task.round > 0 ? sample_for_round : sample_until_stable;
+    Series series =
+        next.items > 0 ? sample_items(trial, next.items) : repeat(trial, next.tolerance, gpu);
     if (trial.verify) trial.verify();
     series.params = trial.shape;
     return emit(std::move(series));
@@ -54,28 +74,41 @@ std::optional<Outcome> run_case(const Case& next, const Task& task, Gpu& gpu,
   }
 }
 
-}  // namespace
-
-Series sample_until_stable(const Sampler& sample, double tolerance, Effort effort) {
-  sample();
-  Series series;
-  const Stopwatch watch;
-  while (series.samples.size() < kMinSamples) take_one(sample, series);
-  while (!is_stable(series.samples, tolerance)) {
-    if (series.samples.size() >= kMaxSamples || watch.seconds() > patience_seconds(effort)) {
-      series.stable = false;
-      break;
-    }
-    take_one(sample, series);
+// The fit knows what another's copies do to each figure of one GPU, but to no other.
+void require_idle_engines(const Task& task, const Gpu& gpu) {
+  if (gpu.others.copies && (!gpu.partners.empty() || task.probe == &verify::kKernels))
+    throw Disturbed("another process is copying to or from this GPU");
+  for (const auto& [index, partner] : gpu.partners) {
+    if (partner->others.copies)
+      throw Disturbed("another process is copying to or from GPU " + std::to_string(index));
   }
-  return series;
 }
 
-Scout make_scout(std::function<void(Series)> on_series) {
-  return [emit = std::move(on_series)](const Fields& candidate, const Sampler& sample) {
-    // The median of three also absorbs a cold first sample.
-    Series series{.params = candidate, .search = true};
-    while (series.samples.size() < kScoutSamples) take_one(sample, series);
+}  // namespace
+
+Series sample_until_stable(const Trial& trial, double tolerance, const Target& target) {
+  trial.sample();
+  CleanSamples clean(target.others, tolerance, trial.takes_turns);
+  const Stopwatch watch;
+  for (;;) {
+    take_one(trial.sample, clean);
+    if (clean.size() < kMinSamples) continue;
+    Series series = clean.series();
+    series.stable = is_stable(series.samples, tolerance);
+    if (series.stable || clean.size() >= kMaxSamples ||
+        watch.seconds() > patience_seconds(target.effort))
+      return series;
+  }
+}
+
+Scout make_scout(const Contention& others, std::function<void(Series)> on_series) {
+  return [&others, emit = std::move(on_series)](const Fields& candidate, const Sampler& sample) {
+    // The median of three also absorbs a cold first sample, and one stray interruption.
+    CleanSamples clean(others, kDeviceTolerance, others.takes_turns());
+    while (clean.size() < kFewSamples) take_one(sample, clean);
+    Series series = clean.series();
+    series.params = candidate;
+    series.search = true;
     const double result = median(series.samples);
     emit(std::move(series));
     return result;
@@ -109,14 +142,14 @@ bool run_watched_plan(const Plan& plan, const Task& task, Gpu& gpu, Watch& watch
   const auto hold = [&](const Series& series) {
     held.push_back(series);
     if (!watch.is_due()) return;
-    at_both_ends(&Watch::check_contention);
+    at_both_ends(&Watch::check_turns);
     release();
   };
   bool quiet = true;
   try {
-    at_both_ends(&Watch::begin);
+    require_idle_engines(task, gpu);
     run_plan(plan, task, gpu, {hold, sink.on_gap});
-    at_both_ends(&Watch::check_contention);
+    at_both_ends(&Watch::end);
   } catch (const Disturbed& disturbance) {
     sink.on_gap(task.gap(Gap::Cause::disturbed, disturbance.what()));
     quiet = false;

@@ -13,7 +13,7 @@ namespace warpgauge {
 inline constexpr std::size_t kMinSamples = 6;
 
 // Warms up, then samples until the median is stable, or until patience runs out.
-Series sample_until_stable(const Sampler& sample, double tolerance, Effort effort);
+Series sample_until_stable(const Trial& trial, double tolerance, const Target& target);
 
 struct RecordSink {
   std::function<void(const Series&)> on_series;
@@ -21,13 +21,13 @@ struct RecordSink {
 };
 
 // A scout that hands what it samples to `on_series`.
-Scout make_scout(std::function<void(Series)> on_series);
+Scout make_scout(const Contention& others, std::function<void(Series)> on_series);
 
 // A case's samples reach the sink only after it is verified.
 void run_plan(const Plan& plan, const Task& task, Gpu& gpu, const RecordSink& sink);
 
-// The same under a watch. Samples reach the sink only once a later check has found the GPU quiet,
-// or after the gap that says that it was not. Returns whether it was quiet throughout.
+// The same under watches that have begun. Samples reach the sink only once a later check has
+// vouched for them, or after the gap that says that it could not. Returns whether all were.
 bool run_watched_plan(const Plan& plan, const Task& task, Gpu& gpu, Watch& watch,
                       const RecordSink& sink, Watch* of_peer = nullptr);
 

@@ -6,6 +6,7 @@
 
 #include "base/units.hpp"
 #include "hardware/topology.hpp"
+#include "harness/contention.hpp"
 #include "harness/loaded_code.hpp"
 #include "topics/probe.hpp"
 
@@ -22,6 +23,7 @@ struct Target {
   bool reports_link = false;      // NVML gives the PCIe link's state
   std::vector<int> peers{};       // those that the task names
   std::vector<Route> routes{};
+  Contention others{};
 
   // The device's facts as launches take them.
   int index = device.ordinal();
@@ -38,6 +40,20 @@ struct Target {
   // host, and the probes would time that.
   [[nodiscard]] bool shares_memory() const {
     return device.is_integrated() || device.display == true;
+  }
+
+  // `wanted`, or less where a pass over that much at `gb_s` would not fit twice, with room to
+  // spare, between two turns of another process. Then it is a power of two, and `least` or more.
+  [[nodiscard]] std::size_t between_turns(std::size_t wanted, Number gb_s,
+                                          std::size_t least) const {
+    const double fits = gb_s.value_or(0) * 1e9 * others.free_seconds / 5;
+    if (!others.takes_turns() || fits >= static_cast<double>(wanted)) return wanted;
+    return std::min(wanted,
+                    std::max(std::bit_floor(static_cast<std::size_t>(fits)), std::bit_ceil(least)));
+  }
+  // The same for a pass over DRAM, which must still be far beyond L2.
+  [[nodiscard]] std::size_t dram_pass_bytes(std::size_t wanted) const {
+    return between_turns(wanted, device.pin_rate_gb_s(), 8 * cached_bytes);
   }
 
   // Picks by --quick, the default and --full.

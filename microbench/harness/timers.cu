@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <memory>
+#include <thread>
 
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
@@ -177,8 +178,20 @@ Sampler host_timer(const Gpu& gpu, Work work, double count, unsigned repeats) {
   };
 }
 
+Sampler after_rest(double seconds, Sampler sample) {
+  return [seconds, sample = std::move(sample)] {
+    const Stopwatch watch;
+    std::this_thread::sleep_for(std::chrono::duration<double>(seconds));
+    const double rested = watch.seconds();
+    Reading reading = sample();
+    reading.rest_seconds = rested;
+    return reading;
+  };
+}
+
 Reading rate_of(Reading time, double bytes) {
-  return {bytes / time.seconds * 1e-9, time.sm_mhz, time.seconds};
+  time.value = bytes / time.seconds * 1e-9;
+  return time;
 }
 
 Sampler as_rate(Sampler timer, double bytes) {

@@ -50,6 +50,9 @@ Reading host_reading(const Gpu& gpu, double seconds, double count = 1);
 // before the next.
 Sampler host_timer(const Gpu& gpu, Work work, double count = 1, unsigned repeats = 1);
 
+// Leaves the GPU idle for that long before each sample.
+Sampler after_rest(double seconds, Sampler sample);
+
 // Turn a time into GB/s.
 Reading rate_of(Reading time, double bytes);
 Sampler as_rate(Sampler timer, double bytes);

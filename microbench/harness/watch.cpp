@@ -1,5 +1,7 @@
 #include "harness/watch.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -11,62 +13,96 @@ namespace {
 // A time slice is about 2 ms, so a shorter check could end before the other process's turn.
 constexpr double kShortestCheck = 0.003;
 constexpr double kCheckInterval = 0.04;
-// A desktop takes the GPU now and then. A loss of this share of a long check moves no median, and
-// no long sample by more than itself.
-constexpr double kLongCheck = 0.1;
-constexpr double kHarmlessShare = 0.02;
 // A process that works in bursts is not gone just because it pauses.
-constexpr double kQuietCheck = 0.2;
+constexpr double kSurvey = 0.2;
+// Beyond this, most samples would wait for a turn or be cut by one.
+constexpr double kBusyShare = 0.25;
+// A desktop's own traffic is less, and so are this process's commands.
+constexpr double kCopyingGbS = 1;
+constexpr double kCountInterval = 0.5;
+constexpr double kLongestWipe = 1;
 
 }  // namespace
 
-Watch::Watch(ContentionSensors sensors, double patience_seconds)
-    : sensors_(std::move(sensors)), patience_seconds_(patience_seconds) {}
+Watch::Watch(ContentionSensors sensors, Contention& known, int device, double patience_seconds)
+    : sensors_(std::move(sensors)),
+      known_(known),
+      device_(device),
+      patience_seconds_(patience_seconds) {}
 
-bool Watch::is_sliced(double seconds) const {
-  const double harmless = kHarmlessShare * std::max(seconds, kLongCheck);
-  double lost = sensors_.seconds_lost(seconds, harmless);
-  if (lost > 0 && lost <= harmless && seconds < kLongCheck)
-    lost += sensors_.seconds_lost(kLongCheck - seconds, harmless - lost);
-  return lost > harmless;
+// The test copies are quick but can mislead, so the slow counters have the say on any change.
+bool Watch::senses_copies() {
+  const CopyQueue queue = sensors_.copy_queue();
+  if (queue == CopyQueue::long_wait) return true;
+  if (!is_stale_ && (queue == CopyQueue::uneven) == known_.copies) return known_.copies;
+  // A restless host must not cost a count at every task.
+  if (!is_stale_ && !known_.copies && was_acquitted_ && since_counted_.seconds() < kCountInterval)
+    return false;
+  const bool copies = sensors_.link_gb_s() >= kCopyingGbS;
+  was_acquitted_ = !copies && queue == CopyQueue::uneven;
+  since_counted_ = {};
+  return copies;
 }
 
-// A stream of copies costs DRAM and L2 several percent too. One copy may be lucky, or unlucky.
-bool Watch::link_is_busy() const {
-  int waited = 0;
-  for (int tries = 0; waited < 3 && tries < (waited == 0 ? 2 : 8); ++tries)
-    waited += sensors_.copy_waits() ? 1 : 0;
-  return waited == 3;
+// The driver wipes freed memory with a copy engine, so the last task may have left one at work.
+void Watch::settle_copies() {
+  const Stopwatch waited;
+  bool copies = senses_copies();
+  while (copies && !known_.copies && waited.seconds() < std::min(kLongestWipe, patience_seconds_))
+    copies = senses_copies();
+  known_.copies = copies;
 }
 
-const char* Watch::intruder(double seconds) const {
-  if (is_sliced(seconds)) return "another process is running kernels on this GPU";
-  if (link_is_busy()) return "another process is copying to or from this GPU";
-  return nullptr;
+bool Watch::survey() {
+  TimeSlices seen = sensors_.time_slices(kSurvey);
+  // What is seen only once is gone, or was the driver's own.
+  if (seen.turns > 0) seen = sensors_.time_slices(kSurvey);
+  known_.share = seen.share();
+  known_.turn_seconds = seen.turns > 0 ? seen.lost_seconds / seen.turns : 0;
+  // The mean by time, since a burst's turns come close together.
+  known_.free_seconds = seen.turns > 0 ? seen.free_squares / (seen.seconds - seen.lost_seconds)
+                                       : Contention{}.free_seconds;
+  if (known_.share > kBusyShare) return false;
+  settle_copies();
+  is_stale_ = false;
+  return true;
 }
 
 void Watch::begin() {
-  // The driver wipes freed memory with a copy engine, so the last task may have left it at work.
-  may_be_busy_ = may_be_busy_ || link_is_busy();
-  while (may_be_busy_) {
-    const Stopwatch waited;
-    const char* who = intruder(kQuietCheck);
-    may_be_busy_ = who != nullptr;
-    if (!may_be_busy_) break;
-    patience_seconds_ -= waited.seconds();
-    if (patience_seconds_ <= 0) throw Disturbed(who);
+  if (!is_stale_) settle_copies();
+  for (const Stopwatch waited; is_stale_ && !survey();) {
+    if (waited.seconds() < patience_seconds_) continue;
+    throw NeverFree(
+        device_,
+        fmt::format("the GPU is never free: another process ran kernels for {:.0f}% of the time "
+                    "that it was watched, and did not leave within {} s",
+                    100 * known_.share, patience_seconds_));
   }
   since_check_ = {};
 }
 
-void Watch::check_contention() {
+void Watch::check_turns() {
   // A long case is followed by a long check, so that all time is watched alike.
   const double in_proportion = since_check_.seconds() * kShortestCheck / kCheckInterval;
-  if (const char* who = intruder(std::clamp(in_proportion, kShortestCheck, kLongCheck))) {
-    may_be_busy_ = true;
-    throw Disturbed(who);
+  TimeSlices seen = sensors_.time_slices(std::clamp(in_proportion, kShortestCheck, kSurvey / 2));
+  // One turn is a large share of a short check, so the check goes on until that has evened out.
+  while (seen.share() > kHarmlessShare + (2 * known_.share)) {
+    if (seen.seconds >= kSurvey) {
+      is_stale_ = true;
+      throw Disturbed("another process is running kernels on this GPU");
+    }
+    const TimeSlices more = sensors_.time_slices(2 * kShortestCheck);
+    seen.seconds += more.seconds;
+    seen.lost_seconds += more.lost_seconds;
   }
   since_check_ = {};
+}
+
+void Watch::end() {
+  check_turns();
+  if (known_.copies || !senses_copies()) return;
+  is_stale_ = true;
+  throw Disturbed("another process began copying to or from this GPU");
 }
 
 bool Watch::is_due() const { return since_check_.seconds() >= kCheckInterval; }

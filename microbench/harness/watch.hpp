@@ -1,48 +1,48 @@
-// Decides when to check for another process on the GPU, and what to make of what is seen.
+// Decides when to check for other processes on the GPU, and what to make of what is seen.
 #pragma once
 
-#include <functional>
-
+#include "base/error.hpp"
 #include "base/stopwatch.hpp"
+#include "harness/contention.hpp"
 
 namespace warpgauge {
 
-// What the GPU can tell of other processes.
-struct ContentionSensors {
-  // Holds the GPU for `seconds`, and returns how much of that it was taken away. May end early
-  // once that passes `enough`.
-  std::function<double(double seconds, double enough)> seconds_lost;
-  // Whether a small copy has to queue behind another process's.
-  std::function<bool()> copy_waits;
+// Nothing can be measured on this GPU, and waiting did not help.
+struct NeverFree : MeasureError {
+  NeverFree(int gpu, const std::string& reason) : MeasureError(reason), device(gpu) {}
+  int device;
 };
-
-class Gpu;
-// They refer to `gpu`, and leave its workspace and a probe's results alone.
-ContentionSensors contention_sensors(const Gpu& gpu);
 
 class Watch {
  public:
-  // Over its whole life, it waits no longer than `patience_seconds` for others to leave.
-  explicit Watch(ContentionSensors sensors, double patience_seconds = 3);
+  // It keeps `known` up to date, which must outlive it.
+  Watch(ContentionSensors sensors, Contention& known, int device = 0, double patience_seconds = 4);
 
-  // These throw Disturbed.
-  // Before a task: waits for a quiet GPU, if it may be busy.
+  // Finds out afresh who else is at work. Returns whether they leave room to measure.
+  bool survey();
+
+  // Before a task: waits for room to measure, if there may be none. Throws NeverFree.
   void begin();
-  // Vouches for the time since the last check.
-  void check_contention();
+
+  // Vouches that others took about the known share since the last check. Throws Disturbed.
+  void check_turns();
+  // After a task: the same, and that no copies have begun.
+  void end();
 
   [[nodiscard]] bool is_due() const;
 
  private:
-  // Who else is at work, or null.
-  [[nodiscard]] const char* intruder(double seconds) const;
-  [[nodiscard]] bool is_sliced(double seconds) const;
-  [[nodiscard]] bool link_is_busy() const;
+  bool senses_copies();
+  void settle_copies();
 
   ContentionSensors sensors_;
+  Contention& known_;
+  int device_;
   double patience_seconds_;
-  bool may_be_busy_ = true;
+  bool is_stale_ = true;
+  bool was_acquitted_ = false;  // of uneven copies, by the last count
   Stopwatch since_check_;
+  Stopwatch since_counted_;
 };
 
 }  // namespace warpgauge

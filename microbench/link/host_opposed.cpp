@@ -14,10 +14,13 @@ Trial prepare_opposed(Gpu& gpu, Flow flow, std::size_t bytes) {
       prepare_transfer(gpu, gpu.workspace().part(bytes, bytes), host.part(bytes, bytes),
                        Mover::engine, 1, "a copy to the host");
   const bool inbound = flow == Flow::inbound;
-  return {opposed_timer(gpu, inbound ? in.work : out.work, inbound ? out.work : in.work), {}, [=] {
+  return {opposed_timer(gpu, inbound ? in.work : out.work, inbound ? out.work : in.work),
+          {},
+          [=] {
             in.verify();
             out.verify();
-          }};
+          },
+          false};
 }
 
 }  // namespace

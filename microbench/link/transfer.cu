@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "hardware/laws.hpp"
 #include "harness/launch.cuh"
 #include "harness/node.hpp"
 #include "harness/pattern.hpp"
@@ -75,7 +76,15 @@ Trial prepare_copies(Gpu& gpu, const Link& link, Flow flow, Mover mover, std::si
           {},
           [transfers] {
             for (const Transfer& transfer : transfers) transfer.verify();
-          }};
+          },
+          mover == Mover::kernel};
+}
+
+// A kernel's copy must fit between another process's turns.
+std::size_t largest_copy(const Target& target, Mover mover) {
+  if (mover != Mover::kernel) return target.link_buffer_bytes();
+  const Number gb_s = pcie_gb_s(target.device.pcie_max_generation, target.device.pcie_max_width);
+  return target.between_turns(target.link_buffer_bytes(), gb_s, 16 * kMiB);
 }
 
 }  // namespace
@@ -110,8 +119,9 @@ Case copy_case(const Link& link, Flow flow, Mover mover, std::size_t bytes) {
 std::vector<Case> copy_sweep(const Target& target, const Link& link, Mover mover,
                              double sizes_per_doubling) {
   constexpr std::size_t kWord = 8;
-  auto sizes = geometric_sizes(kWord, target.link_buffer_bytes() / 4, sizes_per_doubling, kWord);
-  sizes.push_back(target.link_buffer_bytes());
+  const std::size_t largest = largest_copy(target, mover);
+  auto sizes = geometric_sizes(kWord, largest / 4, sizes_per_doubling, kWord);
+  sizes.push_back(largest);
   std::ranges::reverse(sizes);
   std::vector<Case> cases;
   for (const std::size_t bytes : sizes) {
@@ -127,7 +137,7 @@ std::vector<Case> engine_and_kernel_copies(const Target& target, const Link& lin
   for (const Mover mover : {Mover::engine, Mover::kernel}) {
     const auto sweep = copy_sweep(target, link, mover, sizes_per_doubling);
     cases.insert(cases.end(), sweep.begin(), sweep.end());
-    cases.push_back(copy_case(link, Flow::duplex, mover, target.link_buffer_bytes() / 2));
+    cases.push_back(copy_case(link, Flow::duplex, mover, largest_copy(target, mover) / 2));
   }
   return cases;
 }

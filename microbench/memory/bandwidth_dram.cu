@@ -26,8 +26,9 @@ Sampler dram_stream(const Gpu& gpu, Op op, const StreamBuffers& buffers, const S
     return &stream_dram<decltype(operation)::value, decltype(unroll)::value>;
   });
   prefer_l1(kernel);
-  const dim3 grid(buffers.bytes / shape.tile_bytes(),
-                  std::max<std::size_t>(1, kShortestRunBytes / buffers.bytes));
+  const dim3 grid(
+      buffers.bytes / shape.tile_bytes(),
+      std::max<std::size_t>(1, gpu.dram_pass_bytes(2 * kShortestRunBytes) / 2 / buffers.bytes));
   const Work work = [=, &gpu](cudaStream_t on) {
     launch(kernel, {on, grid, shape.threads}, buffers, gpu.results<unsigned>());
   };
@@ -60,7 +61,8 @@ Trial prepare_memcpy(const Gpu& gpu, std::size_t footprint) {
 
 template <>
 Plan plan_of<memory::kDramStreams>(const Target& target) {
-  const std::size_t largest = target.workspace_bytes / kFootprintStep * kFootprintStep;
+  const std::size_t largest =
+      target.dram_pass_bytes(target.workspace_bytes) / kFootprintStep * kFootprintStep;
   require_beyond_l2(target, largest);
   const std::size_t tuning_footprint =
       std::min(largest, target.by_effort(kGiB, 2 * kGiB, 8 * kGiB));

@@ -1,5 +1,5 @@
 // Shared-memory and L1 bytes a cycle on each SM, by conflict-free 16-byte accesses. A footprint is
-// one SM's, and a tile wraps around it, so a small one has as much in flight as a large one. L1
+// one SM's, and a tile may wrap around it, so a small one has as much in flight as a large one. L1
 // writes through: its write figure is what each SM can push to L2 while all do.
 #include "harness/cycles.cuh"
 #include "harness/plan.hpp"
@@ -83,9 +83,10 @@ Trial prepare(const Gpu& gpu, Op op, std::size_t footprint, bool /*peak*/, const
       return per_cycle(gpu, gpu.sm_count, bytes_moved(op, timed_bytes));
     };
   };
-  const auto best =
-      fastest_shape(scout, stream_shapes({256, 512, 1024}, 1),
-                    [&](const StreamShape& shape) { return moving(2 * kMiB, shape); });
+  const auto shapes =
+      kShared || op == Op::read ? on_sm_shapes() : on_sm_store_shapes(buffer_bytes(op, footprint));
+  const auto best = fastest_shape(
+      scout, shapes, [&](const StreamShape& shape) { return moving(2 * kMiB, shape); });
   // New data, or what the search wrote would pass for the winner's work.
   buffers = StreamBuffers::prepare(gpu, op, footprint * gpu.sm_count);
   return {moving(32 * kMiB, best), best.fields(), kShared ? nullptr : buffers.verifier(gpu, op)};

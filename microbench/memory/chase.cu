@@ -87,7 +87,8 @@ Sampler cached_chase(const Gpu& gpu, const Ring& ring, unsigned sm, unsigned hop
   const auto walk = std::make_shared<Walk>(Walk{gpu.workspace().data, ring, 0, settle, rounds});
   return [&gpu, sm, walk] {
     const Reading reading = take_steps<Hop::cached>(gpu, sm, *walk);
-    walk->warm_nodes = std::min(walk->ring.nodes(), kL1WarmNodes);
+    // Another process's turn leaves L2 cold, and so each sample must settle it anew.
+    if (!gpu.others.takes_turns()) walk->warm_nodes = std::min(walk->ring.nodes(), kL1WarmNodes);
     return reading;
   };
 }

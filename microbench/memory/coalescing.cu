@@ -164,7 +164,8 @@ Plan plan_of<memory::kL2Gathers>(const Target& target) {
 
 template <>
 Plan plan_of<memory::kDramGathers>(const Target& target) {
-  const std::size_t window = std::bit_floor(std::min(target.workspace_bytes, 2 * kGiB));
+  const std::size_t window =
+      std::bit_floor(target.dram_pass_bytes(std::min(target.workspace_bytes, 2 * kGiB)));
   require_beyond_l2(target, window);
   return plan_gathers<Cache::l1>([window](const Pattern& pattern) {
     constexpr unsigned kBlockThreads = 256;

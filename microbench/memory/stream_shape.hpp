@@ -32,6 +32,17 @@ inline std::vector<StreamShape> stream_shapes(const std::vector<unsigned>& block
   return shapes;
 }
 
+inline std::vector<StreamShape> on_sm_shapes() { return stream_shapes({256, 512, 1024}, 1); }
+
+// L1 merges a tile's stores to one address, so a tile that wraps would be credited with more than
+// it moves.
+inline std::vector<StreamShape> on_sm_store_shapes(std::size_t buffer_bytes) {
+  auto shapes = on_sm_shapes();
+  std::erase_if(shapes,
+                [&](const StreamShape& shape) { return shape.tile_bytes() > buffer_bytes; });
+  return shapes;
+}
+
 // Small and large blocks, at half and at full occupancy, whose tiles divide an SM's bytes.
 inline std::vector<StreamShape> resident_shapes(const Target& target, std::size_t bytes_per_sm) {
   const unsigned full = target.max_threads_per_sm;

@@ -50,7 +50,8 @@ Plan plan_of<occupancy::kInFlight>(const Target& target) {
       // Few warps are slow, and need less to outlast the launch. A small L2 must not shorten that.
       const std::size_t wanted =
           (warps * unroll < 8 ? 4 : 16) * std::max(target.cached_bytes, 32 * kMiB);
-      const std::size_t footprint = std::min(wanted, target.workspace_bytes) / kMiB * kMiB;
+      const std::size_t footprint =
+          target.dram_pass_bytes(std::min(wanted, target.workspace_bytes)) / kMiB * kMiB;
       plan.add({kWarps(warps), occupancy::kBytesPerThread(unroll * sizeof(Words)),
                 occupancy::kBytesInFlight(blocks * shape.tile_bytes()), kFootprint(footprint)},
                [=](Gpu& gpu) { return prepare(gpu, footprint, shape); });

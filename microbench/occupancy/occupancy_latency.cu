@@ -2,6 +2,7 @@
 // They share one launch, since two kernels need not overlap.
 #include <memory>
 
+#include "base/statistics.hpp"
 #include "harness/cycles.cuh"
 #include "harness/plan.hpp"
 #include "memory/chase.hpp"
@@ -67,13 +68,17 @@ Trial prepare(const Gpu& gpu, std::size_t footprint, unsigned warps) {
     *node = progress.chase.result;
     return progress;
   };
+  const auto load_gb_s = [&] {
+    const Progress load = run();
+    const double bytes =
+        static_cast<double>(load.tiles_read) * kWarpLanes * kUnroll * sizeof(Words);
+    const double mean_ns =
+        static_cast<double>(load.nanoseconds) / std::max(1U, warps * (gpu.sm_count - 1));
+    return mean_ns > 0 ? std::round(bytes / mean_ns) : 0;
+  };
   run();
-  const Progress load = run();
-  const double bytes = static_cast<double>(load.tiles_read) * kWarpLanes * kUnroll * sizeof(Words);
-  const double mean_ns =
-      static_cast<double>(load.nanoseconds) / std::max(1U, warps * (gpu.sm_count - 1));
   return {[run] { return cycles_each(run().chase, kRounds.timed * kHops); },
-          {occupancy::kLoad(mean_ns > 0 ? std::round(bytes / mean_ns) : 0)}};
+          {occupancy::kLoad(median({load_gb_s(), load_gb_s(), load_gb_s()}))}};
 }
 
 }  // namespace

@@ -73,7 +73,8 @@ struct Residency {
 template <class Copier>
 Trial prepare_rate(const Gpu& gpu, const Scout& scout) {
   require_code(gpu, Copier::kArchitecture, Copier::kPath.word);
-  const std::size_t footprint = std::min(2 * kGiB, gpu.workspace().bytes) / kMiB * kMiB;
+  const std::size_t footprint =
+      gpu.dram_pass_bytes(std::min(2 * kGiB, gpu.workspace_bytes)) / kMiB * kMiB;
   require_beyond_l2(gpu, footprint);
   const auto buffers = StreamBuffers::prepare(gpu, Op::read, footprint);
   gpu.clear(gpu.results<unsigned>(), sizeof(unsigned));

@@ -26,6 +26,8 @@ std::size_t spare_bytes(const Target& target) {
 template <>
 Plan plan_of<paths::kTranslation>(const Target& target) {
   const std::size_t spare = spare_bytes(target);
+  if (spare > 0 && target.others.is_present())
+    throw skipped("it takes nearly all free memory, which another process on this GPU may need");
   const std::size_t largest = std::max(spare, target.workspace_bytes) / kPageBytes * kPageBytes;
   auto spans = geometric_sizes(kPageBytes, largest - 1, target.by_effort(1, 2, 4), kPageBytes);
   spans.push_back(largest);

@@ -2,7 +2,6 @@
 // on random data, so each sample takes its cycles and its clock over the same stretch. Before a
 // kernel is timed, its whole loop must give the host's result on small integers.
 #include <algorithm>
-#include <thread>
 
 #include "base/statistics.hpp"
 #include "base/stopwatch.hpp"
@@ -120,7 +119,10 @@ class Load {
             kernel_.one_group ? std::vector<BlockSize>{{kernel_.group_threads}}
                               : std::vector<BlockSize>{{256}, {kTensorThreads}},
             [&](BlockSize block) { return [=, this] { return run(block, kTrialIterations); }; })),
-        iteration_seconds_(run(block_, kTrialIterations).seconds / kTrialIterations) {}
+        // The quicker of two, since another process may interrupt one.
+        iteration_seconds_(
+            std::min(run(block_, kTrialIterations).seconds, run(block_, kTrialIterations).seconds) /
+            kTrialIterations) {}
 
   [[nodiscard]] Reading run_for(double seconds) const {
     return run(block_, static_cast<unsigned>(std::clamp(seconds / iteration_seconds_, 4.0, 1e7)));
@@ -149,24 +151,40 @@ class Load {
 Case burst_case(const Variant& variant, TensorData data) {
   const auto prepare = [=](Gpu& gpu, const Scout& scout) {
     const Load load(gpu, variant, data, scout);
-    return Trial{[load] {
-                   std::this_thread::sleep_for(std::chrono::milliseconds(3));
-                   return load.run_for(1e-3);
-                 },
-                 load.fields()};
+    return Trial{after_rest(3e-3, [load] { return load.run_for(1e-3); }), load.fields()};
   };
   return {merged(variant.fields(),
                  {data == TensorData::zeros ? tensor::kData("zeros") : tensor::kData("random")}),
           prepare};
 }
 
+// Beside another process it is many short launches. Their work per cycle is steady whatever the
+// clock does, so one that falls short was interrupted, and is left out.
+Reading sustain(const Load& load, double seconds, const Contention& others) {
+  const auto launches =
+      static_cast<unsigned>(std::ceil(8 * seconds / std::min(8 * seconds, others.free_seconds)));
+  std::vector<Reading> readings(launches);
+  for (Reading& reading : readings) reading = load.run_for(seconds / launches);
+  const double best = std::ranges::max(readings, {}, &Reading::value).value;
+  std::erase_if(readings, [&](const Reading& reading) { return reading.value < 0.98 * best; });
+  const auto mean = [&](double Reading::* field) {
+    double sum = 0;
+    for (const Reading& reading : readings) sum += reading.*field;
+    return sum / static_cast<double>(readings.size());
+  };
+  return {mean(&Reading::value), mean(&Reading::sm_mhz), mean(&Reading::seconds) * launches};
+}
+
 // The warm-up and six samples fill the last half second of three.
 Case sustained_case(const Variant& variant) {
   const auto prepare = [=](Gpu& gpu, const Scout& scout) {
+    // The GPU cools during the others' turns, and keeps a higher clock for it.
+    if (gpu.others.share > 0.1)
+      throw Disturbed("another process leaves no room for a sustained load");
     const Load load(gpu, variant, TensorData::random, scout);
     const auto rates = std::make_shared<std::vector<double>>();
-    const Sampler sample = [load, rates] {
-      const Reading reading = load.run_for(0.065);
+    const Sampler sample = [load, rates, &gpu] {
+      const Reading reading = sustain(load, 0.065, gpu.others);
       rates->push_back(reading.value);
       return reading;
     };
@@ -174,13 +192,12 @@ Case sustained_case(const Variant& variant) {
     while (watch.seconds() < 2.5) sample();
     Fields state = gpu.nvml.state();
     state.erase(telemetry::kSmMhz.name);  // each sample has its own
-    // A contention check would let it cool, so this case watches itself: its work a cycle is steady
-    // whatever the clock does, unless cycles go to another process.
+    // A contention check would let it cool, so this case watches itself.
     const auto verify = [rates, heating = std::ssize(*rates)] {
       if (median({rates->begin() + heating, rates->end()}) < 0.96 * std::ranges::max(*rates))
         throw Disturbed("the tensor cores lost time, as to another process");
     };
-    return Trial{sample, merged(load.fields(), state), verify};
+    return Trial{sample, merged(load.fields(), state), verify, false};
   };
   return {merged(variant.fields(), {tensor::kData("random")}), prepare};
 }

@@ -3,7 +3,6 @@
 // host's.
 #include <cmath>
 #include <cstring>
-#include <thread>
 
 #include "harness/plan.hpp"
 #include "tensor/cublaslt.hpp"
@@ -120,18 +119,16 @@ Trial prepare(const Gpu& gpu, const Scout& scout, const cublaslt::Library& libra
     product.enqueue(candidate.algorithm, gpu.stream());
     if (!problem.is_right(candidate.shape, operands.d))
       throw Unmeasurable(Gap::Cause::unproven, "cuBLASLt gave another result than the host");
-    return [operations = candidate.shape.operations(),
-            timer = steady_state_timer(
-                gpu, [=](cudaStream_t stream) { product.enqueue(candidate.algorithm, stream); })] {
-      std::this_thread::sleep_for(std::chrono::milliseconds(20));
-      return rate_of(timer(), operations * 1e-3);
-    };
+    const Sampler timer = steady_state_timer(
+        gpu, [=](cudaStream_t stream) { product.enqueue(candidate.algorithm, stream); });
+    return after_rest(0.02, as_rate(timer, candidate.shape.operations() * 1e-3));
   };
 
   // A slow type or GPU is at its peak in a small product. And products that outlast their rest can
   // wake the power limit, which then lowers every rate for seconds.
-  constexpr double kLongestSeconds = 0.008;
-  const double most_operations = sampler_of({kPilot, 0})().value * 1e12 * kLongestSeconds;
+  const double longest_seconds = std::min(0.008, gpu.others.free_seconds / 5);
+  const Sampler pilot = sampler_of({kPilot, 0});
+  const double most_operations = std::max(pilot().value, pilot().value) * 1e12 * longest_seconds;
   std::vector<Candidate> candidates;
   for (const Shape shape : shapes_for(gpu)) {
     if (shape.operations() > most_operations || bytes_needed(type, shape) > gpu.workspace_bytes)

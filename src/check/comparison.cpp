@@ -29,10 +29,31 @@ std::string why_incomparable(const Metric& before, const Metric& after) {
   return before.status == after.status ? "" : "one is only a lower bound";
 }
 
+// The ratio of its interval's ends, if that was taken over enough rounds to show a drift.
+Number drift_of(const Metric& metric) {
+  constexpr double kLeastRounds = 6;
+  if (!metric.interval || !(metric.rounds >= kLeastRounds)) return {};
+  return metric.interval->low > 0 ? metric.interval->high / metric.interval->low : INFINITY;
+}
+
+// The share by which noise alone may move it.
+double noise_between(const Metric& before, const Metric& after, const FigureInfo& info) {
+  const double floor = noise_floor(info).share;
+  const Number drifts = drift_of(before) * drift_of(after);
+  if (!drifts) return floor;
+  // The intervals must lie apart, by a margin for what drifts more slowly than a run lasts. No
+  // drift excuses a rate that is nearly halved, or a cost that is nearly doubled.
+  constexpr double kSlowDrift = 0.2;
+  constexpr double kLargestFactor = 1.75;
+  const double factor =
+      std::min(std::sqrt(*drifts) * (1 + std::min(floor, kSlowDrift)), kLargestFactor);
+  return after.value > before.value ? factor - 1 : 1 - (1 / factor);
+}
+
 // Nothing where it stayed within the noise.
 std::optional<Change> change_between(const Metric& before, const Metric& after,
                                      const FigureInfo& info, double threshold) {
-  const double allowed = std::max(threshold, noise_floor(info).share);
+  const double allowed = std::max(threshold, noise_between(before, after, info));
   const double moved = moved_share(before.value.value_or(0), after.value.value_or(0));
   if (std::abs(moved) <= allowed) return std::nullopt;
   const bool improved = (moved > 0) == (info.quantity.better == Better::higher);
@@ -69,6 +90,8 @@ std::vector<Circumstance> circumstances_of(const Profile& before, const Profile&
                                   {"throttle reasons", "throttle_reasons"}}) {
     add(name, member(before.run, key), member(after.run, key), 0);
   }
+  add("other processes' share of time", before.run.value("others_share", Json(0)),
+      after.run.value("others_share", Json(0)), 0.01);
   for (const auto& [name, key, least] : {std::tuple{"highest SM clock, MHz", "sm_mhz", 20.0},
                                          {"highest memory clock, MHz", "memory_mhz", 20.0},
                                          {"highest temperature, C", "temperature_c", 3.0}}) {

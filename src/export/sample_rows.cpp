@@ -13,6 +13,7 @@ namespace {
 Json row_of_case(const Series& series, std::size_t number) {
   Json row{{"probe", series.probe}, {"unit", series.unit}, {"case", number},
            {"sample", 0},           {"value", 0},          {"sm_mhz", nullptr}};
+  if (series.round > 0) row["round"] = exact(series.round);
   const Json params = json_of(series.params);
   for (const auto& [key, value] : params.items())
     row[row.contains(key) ? "param_" + key : key] = value;

@@ -1,5 +1,6 @@
 #include "fit/findings.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "samples/codec.hpp"
@@ -58,6 +59,15 @@ void Findings::mark_lower_bound(const FigureInfo& figure, const std::string& rea
   metrics_[&figure].status = Status::lower_bound;
   metrics_[&figure].reason = reason;
   if (figure.in_ns != nullptr) mark_lower_bound(*figure.in_ns, reason);
+}
+
+void Findings::set_rounds(const FigureInfo& figure, const std::vector<double>& values) {
+  const auto found = get(figure);
+  if (!found || values.size() < 2) return;
+  const Interval ends = median_interval(values);
+  Metric& metric = metrics_.at(&figure);
+  metric.interval = {std::min(ends.low, found->value), std::max(ends.high, found->value)};
+  metric.rounds = static_cast<double>(values.size());
 }
 
 void Findings::withhold(const FigureInfo& figure, const Absence& why, Number rejected) {

@@ -37,6 +37,9 @@ class Findings {
     if (get(figure)) metrics_.at(&figure).unproven = true;
   }
 
+  // The figure's interval becomes that of its values in the rounds, which shows the drift.
+  void set_rounds(const FigureInfo& figure, const std::vector<double>& values);
+
   void withhold(const FigureInfo& figure, const Absence& why, Number rejected = {});
   void undecided(const FigureInfo& figure, const std::string& reason) {
     withhold(figure, {Status::undecided, reason});

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "fit/rounds.hpp"
 #include "fit/topics.hpp"
 #include "profile/faults.hpp"
 #include "samples/codec.hpp"
@@ -55,6 +56,21 @@ Json throttle_reasons(const std::vector<Fields>& readings) {
   return reasons ? Json(*reasons) : Json();
 }
 
+Number others_share(const Recording& recording) {
+  Number most;
+  for (const Telemetry& after : recording.telemetry) {
+    const Number share = telemetry::kOthersShare.in(after.readings);
+    if (share > most.value_or(0) && share <= 1) most = share;
+  }
+  return most;
+}
+
+double interrupted_samples(const Recording& recording) {
+  double count = 0;
+  for (const Series& series : recording.series) count += series.interrupted;
+  return count;
+}
+
 Json describe_run(const Recording& recording) {
   Json run = recording.run;
   run.erase("methods");
@@ -67,6 +83,8 @@ Json describe_run(const Recording& recording) {
     run[kFaults] =
         collect(faults_in(recording.gaps), [](const Fault& fault) { return json_of(fault); });
   if (!recording.repeated.empty()) run["repeated_probes"] = recording.repeated;
+  if (const Number share = others_share(recording))
+    run[telemetry::kOthersShare.name] = rounded(share);
   const auto readings = readings_of(recording);
   for (const char* key : {telemetry::kSmMhz.name, telemetry::kMemoryMhz.name,
                           telemetry::kTemperature.name, telemetry::kPower.name}) {
@@ -117,20 +135,58 @@ void warn_of_share(const Device& gpu, std::vector<std::string>& warnings) {
                   gpu.is_mig_slice() ? "" : "; other users of that GPU cannot be detected"));
 }
 
+void warn_of_others(const Recording& recording, std::vector<std::string>& warnings) {
+  if (const Number share = others_share(recording)) {
+    warnings.push_back(fmt::format(
+        "another process took up to {:.1f}% of the GPU's time; {} sample(s) that it interrupted "
+        "were taken again",
+        100 * *share, interrupted_samples(recording)));
+  }
+  if (std::ranges::any_of(recording.series, &Series::beside_copies)) {
+    warnings.emplace_back(
+        "another process was copying to or from this GPU: the figures that this spoils are marked, "
+        "but not their curves");
+  }
+}
+
+void fit_figures(const Evidence& evidence, Findings& findings) {
+  for (const FigureInfo* figure : catalogue()) {
+    if (const auto& one_case = figure->source.one_case)
+      findings.take(*figure, *one_case, figure->source.scale);
+  }
+  for (Fit* fit : kFits) fit(evidence, findings);
+}
+
+// Each round is fitted alone, since a law's residuals do not show that all its points moved.
+void add_drift(const Recording& recording, Findings& findings) {
+  std::map<const FigureInfo*, std::vector<double>> values;
+  for (const Recording& round : split_rounds(recording)) {
+    const Evidence evidence(round);
+    Findings found(evidence);
+    fit_figures(evidence, found);
+    for (const FigureInfo* figure : catalogue()) {
+      const Probe* probe = figure->source.probe;
+      const auto estimate = found.get(*figure);
+      if (estimate && probe != nullptr && !evidence.cases_of(*probe).empty())
+        values[figure].push_back(estimate->value);
+    }
+  }
+  for (const auto& [figure, by_round] : values) findings.set_rounds(*figure, by_round);
+}
+
 }  // namespace
 
-Profile fit_profile(const Recording& recording) {
+Profile fit_profile(const Recording& as_recorded) {
+  const Recording recording = pool_rounds(as_recorded);
   const Evidence evidence(recording);
   Findings findings(evidence);
   findings.warnings = recording.warnings;
   warn_of_errors(recording, findings.warnings);
   warn_of_pcie_pairs(recording, evidence.device, findings.warnings);
   warn_of_share(evidence.device, findings.warnings);
-  for (const FigureInfo* figure : catalogue()) {
-    if (const auto& one_case = figure->source.one_case)
-      findings.take(*figure, *one_case, figure->source.scale);
-  }
-  for (Fit* fit : kFits) fit(evidence, findings);
+  warn_of_others(recording, findings.warnings);
+  fit_figures(evidence, findings);
+  add_drift(as_recorded, findings);
   return {.device = recording.device,
           .host = recording.host,
           .run = describe_run(recording),

@@ -31,8 +31,7 @@ void hold_to_pin_rate(const Evidence& evidence, Findings& findings) {
         memory::kPinRate,
         {Status::not_applicable, "an integrated GPU's memory clock does not give its data rate"});
   }
-  const Number rate =
-      2 * evidence.device.max_memory_mhz * evidence.device.memory_bus_bits / 8 / 1e3;
+  const Number rate = evidence.device.pin_rate_gb_s();
   if (!rate)
     return findings.withhold(memory::kPinRate,
                              {Status::skipped, "the driver gave no memory clock or bus width"});

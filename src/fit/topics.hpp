@@ -19,13 +19,13 @@ namespace paths { Fit fit; }
 namespace link { Fit fit_host, fit_peers; }
 namespace launches { Fit fit; }
 namespace roofline { Fit fit; }
-Fit hold_to_limits, hold_to_relations;
+Fit allow_for_copies, hold_to_limits, hold_to_relations;
 
 // A later one may use what an earlier one found.
 inline constexpr std::array kFits{
     memory::fit_latency, memory::fit_granules, memory::fit_bandwidth, memory::fit_banks,
     memory::fit_coalescing, layout::fit, compute::fit, tensor::fit, divergence::fit,
     occupancy::fit_latency_hiding, occupancy::fit, sync::fit, paths::fit, link::fit_host,
-    link::fit_peers, launches::fit, hold_to_limits, hold_to_relations, roofline::fit};
+    link::fit_peers, launches::fit, allow_for_copies, hold_to_limits, hold_to_relations, roofline::fit};
 
 }  // namespace warpgauge

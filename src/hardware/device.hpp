@@ -63,6 +63,10 @@ struct Device {
   // What the caches before DRAM may hold. An integrated GPU has a system cache beyond L2, which no
   // query shows. Those of Orin, Thor and GB10 are no larger than this allows for.
   [[nodiscard]] Number cached_bytes() const;
+  // Twice the highest memory clock, times the bus width. It may be wrong on an integrated GPU.
+  [[nodiscard]] Number pin_rate_gb_s() const {
+    return 2 * max_memory_mhz * memory_bus_bits / 8 / 1e3;
+  }
 };
 
 // All but the peers. A number is absent unless it is from 1 to 1e15, since the driver gives 0 for

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "base/text.hpp"
 
@@ -34,6 +35,16 @@ Estimate estimate_of(std::span<const Point> points) {
   const auto values = collect(points, [](const Point& point) { return point.y.value; });
   const double middle = median(values);
   return {middle, median_interval(values), points[index_nearest(values, middle)].y.sm_mhz};
+}
+
+Estimate mean_of(const Series& series) {
+  const auto count = static_cast<double>(series.samples.size());
+  const double mean = std::reduce(series.samples.begin(), series.samples.end()) / count;
+  double squares = 0;
+  for (const double sample : series.samples) squares += (sample - mean) * (sample - mean);
+  const double margin = 1.96 * std::sqrt(squares) / count;
+  const auto clock = clock_of(series);
+  return {mean, Interval{mean - margin, mean + margin}, clock ? Number(clock->value) : Number()};
 }
 
 std::optional<Estimate> clock_of(const Series& series) {

@@ -32,6 +32,9 @@ Estimate estimate_of(const Series& series);
 // The median of the points' values, likewise. `points` is not empty.
 Estimate estimate_of(std::span<const Point> points);
 
+// The mean, with the interval of its standard error, at the median clock.
+Estimate mean_of(const Series& series);
+
 // The median of its clocks; nothing without any.
 std::optional<Estimate> clock_of(const Series& series);
 

@@ -23,6 +23,7 @@ Json json_of(const Metric& metric) {
   if (!metric.method.empty()) json["method"] = metric.method;
   if (metric.interval)
     json["interval"] = {rounded(metric.interval->low), rounded(metric.interval->high)};
+  if (metric.rounds) json["rounds"] = exact(metric.rounds);
   if (metric.sm_mhz) json["sm_mhz"] = rounded(*metric.sm_mhz);
   if (!metric.stable) json["stable"] = false;
   if (metric.unproven) json["unproven"] = true;
@@ -62,6 +63,7 @@ Metric metric_of(const std::string& key, const Json& json) try {
                 .origin = text_of(member(json, "origin")),
                 .method = text_of(member(json, "method")),
                 .interval = interval_of(json),
+                .rounds = optional_number(json, "rounds"),
                 .sm_mhz = optional_number(json, "sm_mhz"),
                 .stable = member(json, "stable") != false,
                 .reason = text_of(member(json, "reason")),

@@ -42,6 +42,7 @@ struct Metric {
   std::string origin{};
   std::string method{};
   std::optional<Interval> interval{};
+  Number rounds{};  // over which the interval was taken, if it shows a drift
   Number sm_mhz{};
   bool stable = true;
   std::string reason{};

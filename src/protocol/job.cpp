@@ -29,6 +29,7 @@ std::string encode(const Job& job) {
     tasks.push_back(
         {{"probe", task.probe->name}, {"device", task.device}, {"others", task.others}});
     if (task.peer) tasks.back()["peer"] = *task.peer;
+    if (task.round > 0) tasks.back()["round"] = task.round;
     if (task.over_pcie) tasks.back()["over_pcie"] = true;
     for (const Route& route : task.routes)
       tasks.back()["routes"].push_back({route.first, route.second, route.width});
@@ -50,6 +51,7 @@ Job decode_job(const std::string& text) {
       job.tasks.push_back({probe, {}, task.at("device"), task.at("others")});
       if (task.contains("peer")) job.tasks.back().peer = task.at("peer").get<int>();
       job.tasks.back().over_pcie = task.contains("over_pcie");
+      job.tasks.back().round = task.value("round", 0U);
       for (const Json& route : member(task, "routes"))
         job.tasks.back().routes.push_back({route.at(0), route.at(1), route.at(2)});
     }

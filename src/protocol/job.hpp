@@ -19,6 +19,7 @@ struct Task {
   std::vector<int> others{};    // the GPUs whose host links are to be kept busy meanwhile
   std::vector<Route> routes{};  // of the whole node, for a probe of the fabric
   bool over_pcie = false;       // its own peers are reached so
+  unsigned round = 0;           // from 1, where the probe is spread over the run
 
   // The other GPUs that it uses.
   [[nodiscard]] std::vector<int> partners() const;

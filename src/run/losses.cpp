@@ -9,6 +9,7 @@ namespace warpgauge {
 void Losses::note_failure(const Task& task, const Fatal& failure) {
   // One probe may hang by itself. When the next does too, it is the GPU.
   constexpr int kMostHangs = 2;
+  failed_.emplace(task.device, task.probe);
   if (task.peer) {
     pairs_.emplace(std::minmax(task.device, *task.peer), failure);
   } else if (failure.cause != Gap::Cause::hung || task.probe->unproven) {
@@ -16,20 +17,21 @@ void Losses::note_failure(const Task& task, const Fatal& failure) {
   } else if (!task.partners().empty()) {
     probes_.emplace(task.probe, fmt::format("it hung on GPU {}", task.device));
   } else if (++hangs_in_a_row_[task.device] == kMostHangs) {
-    lose_gpu(task.device, fmt::format("{} probes in a row hung on this GPU", kMostHangs));
+    lose_gpu(task.device, {fmt::format("{} probes in a row hung on this GPU", kMostHangs)});
   }
 }
 
 std::optional<Gap> Losses::trim(Task& task) const {
   using enum Gap::Cause;
-  if (gpus_.contains(task.device)) return task.gap(failed, gpus_.at(task.device));
+  if (const auto lost = gpus_.find(task.device); lost != gpus_.end())
+    return task.gap(lost->second.cause == disturbed ? disturbed : failed, lost->second.reason);
   if (probes_.contains(task.probe)) return task.gap(skipped, probes_.at(task.probe));
   if (task.peer) {
     if (const auto pair = pairs_.find(std::minmax(task.device, *task.peer)); pair != pairs_.end())
       return task.gap(pair->second.cause, pair->second.reason);
     if (!gpus_.contains(*task.peer)) return std::nullopt;
-    return task.gap(peer_lost,
-                    fmt::format("GPU {} cannot be used: {}", *task.peer, gpus_.at(*task.peer)));
+    return task.gap(peer_lost, fmt::format("GPU {} cannot be used: {}", *task.peer,
+                                           gpus_.at(*task.peer).reason));
   }
   if (task.partners().empty()) return std::nullopt;
 

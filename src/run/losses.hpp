@@ -11,7 +11,8 @@ namespace warpgauge {
 
 class Losses {
  public:
-  void lose_gpu(int device, const std::string& reason) { gpus_.emplace(device, reason); }
+  void lose_gpu(int device, const Fatal& why) { gpus_.emplace(device, why); }
+  [[nodiscard]] bool has_lost(int device) const { return gpus_.contains(device); }
 
   // Takes note of a task that ended its worker.
   void note_failure(const Task& task, const Fatal& failure);
@@ -19,6 +20,11 @@ class Losses {
 
   // Another process kept it, so it would slow down any group that it is in.
   void note_busy(int device) { busy_.insert(device); }
+
+  // Whether the probe has failed in another round, which voids them all.
+  [[nodiscard]] bool is_in_vain(const Task& task) const {
+    return task.round > 0 && failed_.contains({task.device, task.probe});
+  }
 
   // Takes what is lost out of the task. Returns why it cannot run, if it cannot.
   std::optional<Gap> trim(Task& task) const;
@@ -30,9 +36,10 @@ class Losses {
   }
 
  private:
-  std::map<int, std::string> gpus_;
+  std::map<int, Fatal> gpus_;
   std::map<std::pair<int, int>, Fatal> pairs_;  // the lower index first
   std::map<const Probe*, std::string> probes_;  // that hung with all GPUs in use
+  std::set<std::pair<int, const Probe*>> failed_;
   std::set<int> busy_;
   std::map<int, int> hangs_in_a_row_;
 };

@@ -94,8 +94,9 @@ class SamplesFile {
 void run_schedules(const WorkerCommand& command, const RunRequest& request,
                    const std::vector<Schedule>& schedules, const std::map<int, SamplesFile>& files,
                    const RunProgress& progress) {
-  std::size_t total = 0;
-  for (const Schedule& schedule : schedules) total += schedule.tasks.size();
+  const NodePlan plan = plan_node(schedules, request.probes.effort);
+  std::size_t total = plan.in_turn.size();
+  for (const auto& tasks : plan.side_by_side) total += tasks.size();
   std::size_t begun = 0;
   std::mutex showing;
   const auto listener = [&](const Task& task, const Message& message) {
@@ -108,14 +109,14 @@ void run_schedules(const WorkerCommand& command, const RunRequest& request,
     return supervise(command, {request.probes.effort, request.max_memory, false, tasks}, listener);
   };
 
-  const NodePlan plan = plan_node(schedules);
   auto workers = collect(plan.side_by_side, [&](const auto& tasks) {
     return std::async(std::launch::async, run_alone, tasks);
   });
   Losses losses;
   for (auto& worker : workers) losses.merge(worker.get());
-  // The links need no more, and enabling peer access maps all that a GPU has allocated.
-  constexpr std::size_t kLinkMemory = 512 * kMiB;
+  // The links need no more than a buffer of each kind of host memory, and enabling peer access maps
+  // all that a GPU has allocated.
+  constexpr std::size_t kLinkMemory = 768 * kMiB;
   const std::size_t memory =
       request.max_memory == 0 ? kLinkMemory : std::min(request.max_memory, kLinkMemory);
   supervise(command, {request.probes.effort, memory, false, plan.in_turn}, listener, losses);

@@ -52,6 +52,22 @@ void add_pairs(Task task, const Device& gpu, Schedule& schedule) {
   }
 }
 
+std::vector<Task> in_rounds(std::vector<Task> tasks, Effort effort) {
+  // Six is the fewest that give a median a 95% interval.
+  constexpr unsigned kRounds = 6;
+  if (effort == Effort::quick) return tasks;
+  const auto drifting =
+      std::ranges::stable_partition(tasks, [](const Task& task) { return !drifts(*task.probe); });
+  const auto others = drifting.begin() - tasks.begin();
+  std::vector<Task> spread;
+  for (unsigned round = 1; round <= kRounds; ++round) {
+    spread.insert(spread.end(), tasks.begin() + (others * (round - 1) / kRounds),
+                  tasks.begin() + (others * round / kRounds));
+    for (const Task& task : drifting) spread.emplace_back(task).round = round;
+  }
+  return spread;
+}
+
 }  // namespace
 
 void check_probe_choice(const ProbeChoice& choice) {
@@ -98,13 +114,15 @@ Schedule make_schedule(const ProbeChoice& choice, const Device& gpu, std::size_t
   return schedule;
 }
 
-NodePlan plan_node(const std::vector<Schedule>& schedules) {
-  if (schedules.size() == 1) return {{schedules.front().tasks}, {}};
+NodePlan plan_node(const std::vector<Schedule>& schedules, Effort effort) {
+  if (schedules.size() == 1) return {{in_rounds(schedules.front().tasks, effort)}, {}};
   NodePlan plan;
   for (const Schedule& schedule : schedules) {
     std::vector<Task>& own = plan.side_by_side.emplace_back();
+    std::vector<Task> shared;
     for (const Task& task : schedule.tasks)
-      (task.probe->reach == Reach::local ? own : plan.in_turn).push_back(task);
+      (task.probe->reach == Reach::local ? own : shared).push_back(task);
+    std::ranges::move(in_rounds(shared, effort), std::back_inserter(plan.in_turn));
   }
   std::ranges::stable_partition(
       plan.in_turn, [](const Task& task) { return task.probe->reach < Reach::all_peers; });

@@ -37,6 +37,7 @@ struct NodePlan {
   std::vector<Task> in_turn;
 };
 
-NodePlan plan_node(const std::vector<Schedule>& schedules);
+// Unless the effort is quick, the probes that drift come in rounds, spread among a GPU's others.
+NodePlan plan_node(const std::vector<Schedule>& schedules, Effort effort);
 
 }  // namespace warpgauge

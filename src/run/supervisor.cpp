@@ -124,7 +124,7 @@ bool book_failure(const Task& task, const Fatal& failure, const Listener& listen
     return true;
   }
   // It goes into that GPU's samples, and is no fault of a link.
-  losses.lose_gpu(culprit, failure.reason);
+  losses.lose_gpu(culprit, failure);
   const Task owner{task.probe, {}, culprit};
   const bool hung = failure.cause == Gap::Cause::hung;
   listener(owner, owner.gap(hung ? Gap::Cause::failed : failure.cause, failure.reason));
@@ -150,7 +150,7 @@ std::ptrdiff_t run_worker(const WorkerCommand& command, const Job& job, const Li
       return finished +
              (book_failure(job.tasks[finished], failure.fatal, listener, losses) ? 1 : 0);
     // A worker that cannot even start would fail the same way for every task.
-    for (const Task& task : job.tasks) losses.lose_gpu(task.device, failure.what());
+    for (const Task& task : job.tasks) losses.lose_gpu(task.device, {failure.what()});
   }
   return finished;
 }
@@ -159,6 +159,7 @@ std::vector<Task> still_possible(std::vector<Task> tasks, const Losses& losses,
                                  const Listener& listener) {
   std::vector<Task> possible;
   for (Task& task : tasks) {
+    if (losses.is_in_vain(task)) continue;
     if (const auto gap = losses.trim(task)) {
       listener(task, *gap);
     } else {
@@ -183,6 +184,7 @@ Losses supervise(const WorkerCommand& command, Job job, const Listener& listener
       std::visit(
           [&](auto& record) {
             if constexpr (requires { record.attempt; }) record.attempt = number;
+            if constexpr (requires { record.round; }) record.round = task.round;
           },
           message);
       const auto* gap = std::get_if<Gap>(&message);
@@ -195,6 +197,7 @@ Losses supervise(const WorkerCommand& command, Job job, const Listener& listener
       const std::ptrdiff_t handled = run_worker(command, job, relay, losses);
       job.tasks.erase(job.tasks.begin(), job.tasks.begin() + handled);
     }
+    std::erase_if(disturbed, [&](const Task& task) { return losses.has_lost(task.device); });
     job.tasks = disturbed;
   }
   for (const Task& task : job.tasks) losses.note_busy(task.device);

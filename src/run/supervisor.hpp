@@ -25,8 +25,8 @@ using Listener = std::function<void(const Task&, const Message&)>;
 Inventory take_inventory(const WorkerCommand& command);
 
 // Runs each task. One that fails or hangs becomes a gap, and a new worker takes the rest, but for
-// those that need what was lost. Those that were disturbed are tried again at the end, up to twice.
-// Returns early if the run is interrupted.
+// those that need what was lost. Those that were disturbed are tried again at the end, up to twice,
+// unless their GPU is never free. Returns early if the run is interrupted.
 Losses supervise(const WorkerCommand& command, Job job, const Listener& listener,
                  Losses losses = {});
 

@@ -1,5 +1,7 @@
 #include "samples/codec.hpp"
 
+#include <cmath>
+
 #include "base/refuse.hpp"
 #include "base/text.hpp"
 
@@ -15,11 +17,18 @@ std::string required_text(const Json& line, const std::string& key) {
   return value.get<std::string>();
 }
 
-double attempt_of(const Json& line) {
-  const Json& attempt = member(line, "attempt");
-  if (attempt.is_null()) return 1;
-  if (!attempt.is_number() || attempt < 1) refuse("\"attempt\" is not a count from 1");
-  return attempt.get<double>();
+double count_of(const Json& line, const std::string& key, double if_absent) {
+  const Json& count = member(line, key);
+  if (count.is_null()) return if_absent;
+  if (!count.is_number() || count < 1) refuse("\"{}\" is not a count from 1", key);
+  return count.get<double>();
+}
+
+double round_of(const Json& line) {
+  constexpr double kMostRounds = 1000;
+  const double round = std::floor(count_of(line, "round", 0));
+  if (round > kMostRounds) refuse("\"round\" is above {}", kMostRounds);
+  return round;
 }
 
 std::vector<double> optional_numbers(const Json& line, const std::string& key) {
@@ -91,6 +100,9 @@ std::string to_line(const Series& series) {
             {"sm_mhz", collect(series.sm_mhz, rounded)}};
   if (!series.stable) line["stable"] = false;
   if (series.attempt > 1) line["attempt"] = exact(series.attempt);
+  if (series.round > 0) line["round"] = exact(series.round);
+  if (series.interrupted > 0) line["interrupted"] = exact(series.interrupted);
+  if (series.beside_copies) line["beside_copies"] = true;
   return compact(line) + '\n';
 }
 
@@ -102,7 +114,10 @@ Series series_of(const Json& line) {
                 .sm_mhz = optional_numbers(line, "sm_mhz"),
                 .stable = member(line, "stable") != false,
                 .search = member(line, "kind") == "search",
-                .attempt = attempt_of(line)};
+                .attempt = count_of(line, "attempt", 1),
+                .round = round_of(line),
+                .interrupted = count_of(line, "interrupted", 0),
+                .beside_copies = member(line, "beside_copies") == true};
   if (series.samples.empty()) refuse("\"samples\" is missing or empty");
   if (!series.sm_mhz.empty() && series.sm_mhz.size() != series.samples.size())
     refuse("\"sm_mhz\" does not hold one clock for each sample");
@@ -139,6 +154,7 @@ std::string to_line(const Gap& gap) {
   if (gap.cause == Gap::Cause::corrupted) line["corrupted"] = true;
   if (gap.cause == Gap::Cause::disturbed) line["disturbed"] = true;
   if (gap.attempt > 1) line["attempt"] = exact(gap.attempt);
+  if (gap.round > 0) line["round"] = exact(gap.round);
   return compact(line) + '\n';
 }
 
@@ -156,7 +172,8 @@ Gap gap_of(const Json& line) {
           .params = fields_of(section(line, "params")),
           .cause = member(line, "kind") == "error" ? error : skip,
           .reason = reason,
-          .attempt = attempt_of(line)};
+          .attempt = count_of(line, "attempt", 1),
+          .round = round_of(line)};
 }
 
 std::string to_line(const Telemetry& telemetry) {

@@ -60,17 +60,17 @@ bool read_record(const Json& line, Recording& recording, Unknown& unknown) {
 
 // By number rather than by place, so that the order of the lines does not matter.
 void keep_last_attempts(Recording& recording) {
-  std::map<TaskKey, double> last;
+  std::map<std::pair<TaskKey, double>, double> last;  // by task and round
   const auto note = [&](const auto& record) {
     if (record.attempt == 1) return;
-    double& attempt = last[task_of(record)];
+    double& attempt = last[{task_of(record), record.round}];
     attempt = std::max(attempt, record.attempt);
     recording.repeated.insert(record.probe);
   };
   std::ranges::for_each(recording.series, note);
   std::ranges::for_each(recording.gaps, note);
   const auto replaced = [&](const auto& record) {
-    const auto found = last.find(task_of(record));
+    const auto found = last.find({task_of(record), record.round});
     return found != last.end() && record.attempt < found->second;
   };
   std::erase_if(recording.series, replaced);

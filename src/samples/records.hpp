@@ -18,8 +18,11 @@ struct Series {
   std::vector<double> samples{};
   std::vector<double> sm_mhz{};  // one for each sample, or none
   bool stable = true;
-  bool search = false;  // tuning, which the fit ignores
-  double attempt = 1;   // at its task; a later one replaces all that an earlier one recorded
+  bool search = false;         // tuning, which the fit ignores
+  double attempt = 1;          // at its task; a later one replaces all that an earlier one recorded
+  double round = 0;            // from 1, where the probe is spread over the run
+  double interrupted = 0;      // samples that were left out for that
+  bool beside_copies = false;  // of another process
 };
 
 // Why a probe, or those of its cases that include `params`, gave no readings.
@@ -42,6 +45,7 @@ struct Gap {
   Cause cause = Cause::failed;
   std::string reason{};
   double attempt = 1;
+  double round = 0;
 
   [[nodiscard]] bool is_error() const { return cause >= Cause::failed; }
   // Whether it shows that the hardware is at fault.

@@ -34,6 +34,8 @@ std::vector<std::string> probe_names() {
   return collect(kProbes, [](const Probe* probe) { return std::string(probe->name); });
 }
 
+bool drifts(const Probe& probe) { return std::ranges::count(kDriftingProbes, &probe) > 0; }
+
 const Probe* find_probe(std::string_view name) {
   const auto found = std::ranges::find(kProbes, name, &Probe::name);
   return found == kProbes.end() ? nullptr : *found;

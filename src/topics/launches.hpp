@@ -13,10 +13,10 @@ inline constexpr Param kParamBytes{"param_bytes"}, kNodes{"nodes"};
 inline constexpr Param<bool> kProgrammatic{"programmatic"}, kAlone{"alone"};
 inline constexpr Param<std::string> kModuleLoading{"module_loading"};
 
-inline constexpr Probe kCold{"launch.cold", "launch/1", "us", Reach::host, Effort::normal, {}, "the first launch of a kernel"};
-inline constexpr Probe kStream{"launch.stream", "launch/1", "us", Reach::host, Effort::quick, {kCost, kParamBytes}, "enqueue, back-to-back and round-trip cost, by parameter size"};
-inline constexpr Probe kGraph{"launch.graph", "launch/1", "us", Reach::host, Effort::normal, {kStep, kNodes}, "building, updating and replaying graphs, against a stream"};
-inline constexpr Probe kDependent{"launch.dependent", "launch/1", "us", Reach::host, Effort::normal, {kProgrammatic}, "a chain of kernels, with and without programmatic dependent launch"};
+inline constexpr Probe kCold{"launch.cold", "launch/2", "us", Reach::host, Effort::normal, {}, "the first launch of a kernel"};
+inline constexpr Probe kStream{"launch.stream", "launch/2", "us", Reach::host, Effort::quick, {kCost, kParamBytes}, "enqueue, back-to-back and round-trip cost, by parameter size"};
+inline constexpr Probe kGraph{"launch.graph", "launch/2", "us", Reach::host, Effort::normal, {kStep, kNodes}, "building, updating and replaying graphs, against a stream"};
+inline constexpr Probe kDependent{"launch.dependent", "launch/2", "us", Reach::host, Effort::normal, {kProgrammatic}, "a chain of kernels, with and without programmatic dependent launch"};
 inline constexpr Probe kEmptyBlocks{"launch.blocks", "launch/1", "us", Reach::host, Effort::normal, {kAlone, kBlocksPerSm}, "grids of empty blocks, many to an SM and one to an SM"};
 
 inline const auto& kEnqueue = topic.add("launch.enqueue_us", kTime, direct(kStream, {kCost("enqueue"), kParamBytes(4)}), "the host's time to enqueue an empty kernel");

@@ -12,13 +12,13 @@ inline constexpr Choice kQuantity{"quantity", "generation", "width"}, kWork{"wor
 inline constexpr Choice kPattern{"pattern", "one_to_all", "all_to_one", "all_to_all"};
 inline constexpr Param kBytes{"bytes"}, kNode{"node"}, kGpus{"gpus"};
 
-inline constexpr Probe kPinned{"host.pinned", "copy/1", "us", Reach::host, Effort::quick, {kDirection, kBy, kBytes}, "copies to and from cudaHostAlloc memory, by engine and kernel"};
+inline constexpr Probe kPinned{"host.pinned", "copy/2", "us", Reach::host, Effort::quick, {kDirection, kBy, kBytes}, "copies to and from cudaHostAlloc memory, by engine and kernel"};
 inline constexpr Probe kState{"host.link", "nvml/1", "count", Reach::host, Effort::quick, {kQuantity}, "PCIe generation and width during a copy"};
-inline constexpr Probe kOpposed{"host.opposed", "copy/1", "us", Reach::host, Effort::normal, {kDirection, kBytes}, "a pinned copy each way while the other way is kept busy"};
-inline constexpr Probe kOverlap{"host.overlap", "overlap/1", "us", Reach::host, Effort::normal, {kWork}, "a copy and a kernel, apart and together"};
-inline constexpr Probe kMapped{"host.mapped", "chase/1", "cycles", Reach::host, Effort::normal, {}, "a pointer chase in mapped host memory"};
-inline constexpr Probe kRegistered{"host.registered", "copy/1", "us", Reach::host, Effort::normal, {kDirection, kBy, kBytes}, "copies to and from cudaHostRegister memory"};
-inline constexpr Probe kPageable{"host.pageable", "copy/1", "us", Reach::host, Effort::normal, {kDirection, kBy, kBytes}, "copies to and from ordinary memory"};
+inline constexpr Probe kOpposed{"host.opposed", "copy/2", "us", Reach::host, Effort::normal, {kDirection, kBytes}, "a pinned copy each way while the other way is kept busy"};
+inline constexpr Probe kOverlap{"host.overlap", "overlap/2", "us", Reach::host, Effort::normal, {kWork}, "a copy and a kernel, apart and together"};
+inline constexpr Probe kMapped{"host.mapped", "chase/2", "cycles", Reach::host, Effort::normal, {}, "a pointer chase in mapped host memory"};
+inline constexpr Probe kRegistered{"host.registered", "copy/2", "us", Reach::host, Effort::normal, {kDirection, kBy, kBytes}, "copies to and from cudaHostRegister memory"};
+inline constexpr Probe kPageable{"host.pageable", "copy/2", "us", Reach::host, Effort::normal, {kDirection, kBy, kBytes}, "copies to and from ordinary memory"};
 inline constexpr Probe kNuma{"host.numa", "copy/1", "us", Reach::host, Effort::quick, {kDirection, kNode, kBytes}, "copies to and from each NUMA node"};
 inline constexpr Probe kTogether{"host.together", "copy/1", "us", Reach::all_peers, Effort::quick, {kDirection, kBytes}, "copies to and from pinned memory while every GPU of the run does so"};
 inline constexpr Probe kPeerCopies{"peer.copy", "copy/1", "us", Reach::each_peer, Effort::quick, {kPeer, kDirection, kBy, kBytes}, "copies to and from each other GPU, by engine and kernel"};

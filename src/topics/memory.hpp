@@ -20,7 +20,7 @@ inline constexpr Probe kGlobalChase{"latency.global", "chase/1", "cycles", Reach
 inline constexpr Probe kSectorChase{"latency.sector", "chase/1", "cycles", Reach::local, Effort::normal, {kStride}, "a chase at short strides: what one L1 miss brings in"};
 inline constexpr Probe kLineChase{"latency.line", "chase/1", "cycles", Reach::local, Effort::normal, {kRunBytes, kRuns}, "a chase over scattered runs: what one L1 tag covers"};
 inline constexpr Probe kSharedStreams{"bandwidth.shared", "stream/1", "B/cycle", Reach::local, Effort::quick, {kOp, kRole}, "read, write and copy in shared memory"};
-inline constexpr Probe kL1Streams{"bandwidth.l1", "stream/1", "B/cycle", Reach::local, Effort::quick, {kOp, kRole}, "read, write and copy at footprints that L1 holds"};
+inline constexpr Probe kL1Streams{"bandwidth.l1", "stream/2", "B/cycle", Reach::local, Effort::quick, {kOp, kRole}, "read, write and copy at footprints that L1 holds"};
 inline constexpr Probe kL2Streams{"bandwidth.l2", "stream/1", "GB/s", Reach::local, Effort::quick, {kOp, kRole}, "read, write and copy at footprints that L2 holds"};
 inline constexpr Probe kDramStreams{"bandwidth.dram", "stream/1", "GB/s", Reach::local, Effort::quick, {kOp, kRole}, "read, write and copy beyond L2, and cudaMemcpy"};
 inline constexpr Probe kBankLatency{"banks.latency", "banks/1", "cycles", Reach::local, Effort::normal, {kOp, kWidth, kElementStride}, "shared-memory latency by stride and width"};

@@ -38,6 +38,11 @@ inline constexpr std::array kProbes{
     &tensor::kMemory, &tensor::kBlackwellBurst, &tensor::kSustained, &tensor::kBlackwellSustained,
 };
 
+// What these measure drifts with the host over seconds, so a run visits them in several rounds.
+inline constexpr std::array kDriftingProbes{
+    &link::kPinned, &link::kOpposed, &link::kOverlap, &link::kMapped, &link::kRegistered,
+    &link::kPageable, &launches::kCold, &launches::kStream, &launches::kGraph, &launches::kDependent};
+
 // The order of a profile.
 inline constexpr std::array kTopics{
     &memory::topic, &layout::topic, &compute::topic, &tensor::topic, &roofline::topic,

@@ -6,7 +6,7 @@
 namespace warpgauge::telemetry {
 
 inline constexpr Param kSmMhz{"sm_mhz"}, kMemoryMhz{"memory_mhz"}, kTemperature{"temperature_c"},
-    kPower{"power_w"}, kNumaNodes{"numa_nodes"};
+    kPower{"power_w"}, kNumaNodes{"numa_nodes"}, kOthersShare{"others_share"};
 inline constexpr Param<std::string> kThrottleReasons{"throttle_reasons"}, kCpus{"cpus"};
 inline constexpr Param<bool> kCpusNearGpu{"cpus_near_gpu"};
 

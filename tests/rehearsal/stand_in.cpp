@@ -2,6 +2,7 @@
 #include <array>
 #include <cstring>
 
+#include "harness/contention.hpp"
 #include "harness/pattern.hpp"
 #include "rehearsal/runtime.hpp"
 
@@ -22,7 +23,7 @@ struct HostKernel {
 constexpr std::array kHostKernels{
     HostKernel{"4spinE", 2,
                [](void** given) { std::fill_n(argument<std::int64_t*>(given, 1), 2, 1000); }},
-    HostKernel{"8sum_gapsE", 3, [](void** given) { *argument<std::int64_t*>(given, 2) = 0; }},
+    HostKernel{"8sum_gapsE", 2, [](void** given) { *argument<TimeSlices*>(given, 1) = {}; }},
     HostKernel{"10copy_wordsE", 3,
                [](void** given) {
                  std::memcpy(argument<void*>(given, 1), argument<void*>(given, 0),

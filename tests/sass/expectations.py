@@ -362,6 +362,7 @@ UNTIMED = {
     "fill_words",
     "link_lines",
     "link_nodes",
+    "move_bytes",
     "note_sms",
     "read_all",
     "spin",
