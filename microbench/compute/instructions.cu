@@ -3,6 +3,7 @@
 // a hundredth of the issue slots.
 #include <array>
 
+#include "base/statistics.hpp"
 #include "compute/instructions.cuh"
 #include "harness/launch.cuh"
 #include "harness/plan.hpp"
@@ -41,7 +42,7 @@ Entry entry(const compute::Instruction& declared) {
           run_chains<Instruction, kThroughputChains>};
 }
 
-Plan plan_instructions(Reading (*measure)(const Gpu&, const Entry&)) {
+Plan plan_instructions(Sampler (*sampler_of)(const Gpu&, const Entry&)) {
   Plan plan;
   for (const Entry& next :
        {entry<Fp64Fma>(compute::kFp64), entry<Fp32Fma>(compute::kFp32),
@@ -53,29 +54,47 @@ Plan plan_instructions(Reading (*measure)(const Gpu&, const Entry&)) {
         entry<IntToFloat>(compute::kIntToFloat), entry<Shuffle>(compute::kShuffle)}) {
     const auto prepare = [=](Gpu& gpu) {
       require_code(gpu, next.architecture, next.op);
-      return Trial{[=, &gpu] { return measure(gpu, next); }};
+      return Trial{sampler_of(gpu, next)};
     };
     plan.add({compute::kOp(next.op)}, prepare);
   }
   return plan;
 }
 
+Sampler one_chain(const Gpu& gpu, const Entry& entry) {
+  return [&gpu, entry] {
+    return cycles_per_step(gpu, entry.one_chain, {1, kWarpLanes}, Rounds{2, 1, 8}, entry.steps,
+                           Operands{});
+  };
+}
+
+// FP64 is 64 times slower on some GPUs, where it would not fit between another process's turns.
+Sampler many_chains(const Gpu& gpu, const Entry& entry) {
+  const auto run = [&gpu, entry](Rounds rounds) {
+    return work_per_cycle(gpu, entry.many_chains, {gpu.sm_count, kMaxBlockThreads}, rounds,
+                          1.0 * kMaxBlockThreads * entry.steps * entry.results, Operands{});
+  };
+  Rounds rounds{2, 4, 48};
+  if (gpu.others.takes_turns()) {
+    const double seconds =
+        median({run({1, 1, 1}).seconds, run({1, 1, 1}).seconds, run({1, 1, 1}).seconds});
+    const auto timed =
+        static_cast<unsigned>(gpu.between_turns(rounds.timed, 1e-9 / std::abs(seconds), 1));
+    if (timed < rounds.timed) rounds = {1, 1, timed};
+  }
+  return [=] { return run(rounds); };
+}
+
 }  // namespace
 
 template <>
 Plan plan_of<compute::kOneChain>(const Target& /*target*/) {
-  return plan_instructions([](const Gpu& on, const Entry& entry) {
-    return cycles_per_step(on, entry.one_chain, {1, kWarpLanes}, Rounds{2, 1, 8}, entry.steps,
-                           Operands{});
-  });
+  return plan_instructions(one_chain);
 }
 
 template <>
 Plan plan_of<compute::kManyChains>(const Target& /*target*/) {
-  return plan_instructions([](const Gpu& on, const Entry& entry) {
-    return work_per_cycle(on, entry.many_chains, {on.sm_count, kMaxBlockThreads}, Rounds{2, 4, 48},
-                          1.0 * kMaxBlockThreads * entry.steps * entry.results, Operands{});
-  });
+  return plan_instructions(many_chains);
 }
 
 template <>

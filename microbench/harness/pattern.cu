@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <future>
 #include <random>
+#include <vector>
 
 #include "harness/case.hpp"
 #include "harness/launch.cuh"
@@ -36,14 +38,30 @@ std::uint64_t* words_of(const Region& region) {
 }
 std::size_t word_count(const Region& region) { return region.bytes / sizeof(std::uint64_t); }
 
+// One CPU takes ten times as long over a buffer as the link does.
+template <class Part>
+std::size_t sum_over_parts(std::size_t words, Part part) {
+  const std::size_t parts = std::clamp<std::size_t>(words >> 20U, 1, 8);
+  std::vector<std::future<std::size_t>> others;
+  for (std::size_t i = 1; i < parts; ++i)
+    others.push_back(
+        std::async(std::launch::async, part, words * i / parts, words * (i + 1) / parts));
+  std::size_t sum = part(0, words / parts);
+  for (auto& other : others) sum += other.get();
+  return sum;
+}
+
 unsigned long long count_wrong(const Region& region, std::uint64_t seed) {
   const std::uint64_t* words = words_of(region);
   const std::size_t count = word_count(region);
-  unsigned long long wrong = 0;
   if (region.device == kHost) {
-    for (std::size_t i = 0; i < count; ++i) wrong += words[i] != pattern_word(seed, i) ? 1 : 0;
-    return wrong;
+    return sum_over_parts(count, [=](std::size_t first, std::size_t end) {
+      std::size_t found = 0;
+      for (std::size_t i = first; i < end; ++i) found += words[i] != pattern_word(seed, i) ? 1 : 0;
+      return found;
+    });
   }
+  unsigned long long wrong = 0;
   const DeviceScope scope(region.device);
   check(cudaMemcpyToSymbol(wrong_words, &wrong, sizeof wrong), "verify a copy");
   launch(count_wrong_words, covering(count), words, count, seed);
@@ -62,7 +80,10 @@ void fill_pattern(const Region& region, std::uint64_t seed) {
   std::uint64_t* words = words_of(region);
   const std::size_t count = word_count(region);
   if (region.device == kHost) {
-    for (std::size_t i = 0; i < count; ++i) words[i] = pattern_word(seed, i);
+    sum_over_parts(count, [=](std::size_t first, std::size_t end) {
+      for (std::size_t i = first; i < end; ++i) words[i] = pattern_word(seed, i);
+      return std::size_t{0};
+    });
     return;
   }
   const DeviceScope scope(region.device);

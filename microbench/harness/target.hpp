@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "base/units.hpp"
+#include "hardware/laws.hpp"
 #include "hardware/topology.hpp"
 #include "harness/contention.hpp"
 #include "harness/loaded_code.hpp"
@@ -42,11 +43,11 @@ struct Target {
     return device.is_integrated() || device.display == true;
   }
 
-  // `wanted`, or less where a pass over that much at `gb_s` would not fit twice, with room to
-  // spare, between two turns of another process. Then it is a power of two, and `least` or more.
-  [[nodiscard]] std::size_t between_turns(std::size_t wanted, Number gb_s,
+  // `wanted`, or less where that much work, at `per_ns`, would not fit between two turns of another
+  // process: twice, and with room to spare. Then it is a power of two, and `least` or more.
+  [[nodiscard]] std::size_t between_turns(std::size_t wanted, Number per_ns,
                                           std::size_t least) const {
-    const double fits = gb_s.value_or(0) * 1e9 * others.free_seconds / 5;
+    const double fits = per_ns.value_or(0) * 1e9 * others.free_seconds / 5;
     if (!others.takes_turns() || fits >= static_cast<double>(wanted)) return wanted;
     return std::min(wanted,
                     std::max(std::bit_floor(static_cast<std::size_t>(fits)), std::bit_ceil(least)));
@@ -54,6 +55,12 @@ struct Target {
   // The same for a pass over DRAM, which must still be far beyond L2.
   [[nodiscard]] std::size_t dram_pass_bytes(std::size_t wanted) const {
     return between_turns(wanted, device.pin_rate_gb_s(), 8 * cached_bytes);
+  }
+
+  // The same for a copy over the host link.
+  [[nodiscard]] std::size_t link_copy_bytes(std::size_t wanted) const {
+    return between_turns(wanted, pcie_gb_s(device.pcie_max_generation, device.pcie_max_width),
+                         16 * kMiB);
   }
 
   // Picks by --quick, the default and --full.

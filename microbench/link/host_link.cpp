@@ -37,7 +37,10 @@ Plan plan_of<link::kState>(const Target& target) {
                   ", not PCIe");
   if (!target.reports_link) throw skipped("NVML is absent, or does not report the link");
   const auto reading = [](Option quantity, Query query) {
-    return plain_case({quantity}, [query](Gpu& gpu) { return query_under_load(gpu, query); });
+    return Case{{quantity}, [query](Gpu& gpu) {
+                  return Trial{.sample = [query, &gpu] { return query_under_load(gpu, query); },
+                               .takes_turns = false};
+                }};
   };
   return {{reading(link::kQuantity("generation"), &NvmlDevice::pcie_generation),
            reading(link::kQuantity("width"), &NvmlDevice::pcie_width)}};

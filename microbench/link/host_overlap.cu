@@ -11,7 +11,7 @@ namespace {
 Trial prepare(Gpu& gpu, bool copy, bool compute) {
   constexpr unsigned kBlockThreads = 256;
   constexpr unsigned kIterations = 1U << 17U;  // about as long as the copy, on PCIe
-  const std::size_t bytes = gpu.link_buffer_bytes() / 4;
+  const std::size_t bytes = gpu.link_copy_bytes(gpu.link_buffer_bytes() / 4);
   std::vector<Work> lanes;
   Trial trial;
   if (compute) {

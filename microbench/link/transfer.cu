@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "hardware/laws.hpp"
 #include "harness/launch.cuh"
 #include "harness/node.hpp"
 #include "harness/pattern.hpp"
@@ -82,9 +81,8 @@ Trial prepare_copies(Gpu& gpu, const Link& link, Flow flow, Mover mover, std::si
 
 // A kernel's copy must fit between another process's turns.
 std::size_t largest_copy(const Target& target, Mover mover) {
-  if (mover != Mover::kernel) return target.link_buffer_bytes();
-  const Number gb_s = pcie_gb_s(target.device.pcie_max_generation, target.device.pcie_max_width);
-  return target.between_turns(target.link_buffer_bytes(), gb_s, 16 * kMiB);
+  const std::size_t bytes = target.link_buffer_bytes();
+  return mover == Mover::kernel ? target.link_copy_bytes(bytes) : bytes;
 }
 
 }  // namespace

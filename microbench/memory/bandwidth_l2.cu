@@ -64,7 +64,9 @@ Trial prepare_l2(const Gpu& gpu, Op op, std::size_t footprint, bool peak, const 
   });
   // New data, or what the search wrote would pass for the winner's work.
   buffers = StreamBuffers::prepare(gpu, op, footprint);
-  return {l2_stream(gpu, op, buffers, best, peak ? 3'000'000 : 600'000), best.fields(),
+  const std::size_t cycles =
+      gpu.between_turns(peak ? 3'000'000 : 600'000, gpu.device.max_sm_mhz / 1e3, 1'000'000);
+  return {l2_stream(gpu, op, buffers, best, static_cast<std::int64_t>(cycles)), best.fields(),
           buffers.verifier(gpu, op)};
 }
 

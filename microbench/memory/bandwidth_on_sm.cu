@@ -101,8 +101,10 @@ Plan plan_of<memory::kSharedStreams>(const Target& /*target*/) {
 
 template <>
 Plan plan_of<memory::kL1Streams>(const Target& /*target*/) {
+  // Few lines spread unevenly over L2's slices, so a small footprint's stores are fast by chance.
+  constexpr double kTie = 0.01;
   return sweep_then_peak({16 * kKiB, 32 * kKiB, 64 * kKiB, 128 * kKiB, 256 * kKiB},
-                         prepare<L1Slice>);
+                         prepare<L1Slice>, kTie);
 }
 
 }  // namespace warpgauge

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <vector>
 
@@ -18,21 +19,25 @@ inline Case stream_case(const StreamSetup& setup, Op op, std::size_t footprint, 
 }
 
 // Sweeps each operation over the footprints, then measures its best footprint again as the peak:
-// the highest of several readings would be biased upward.
-inline Plan sweep_then_peak(const std::vector<std::size_t>& footprints, const StreamSetup& setup) {
+// the highest of several readings would be biased upward. A larger footprint wins if it is within
+// the share `tie` of the best.
+inline Plan sweep_then_peak(const std::vector<std::size_t>& footprints, const StreamSetup& setup,
+                            double tie = 0) {
   Plan plan;
   for (const Op op : kOps) {
     for (const std::size_t footprint : footprints)
       plan.cases.push_back(stream_case(setup, op, footprint, false));
   }
-  plan.refine = [setup](const std::vector<Outcome>& outcomes) {
+  plan.refine = [setup, tie](const std::vector<Outcome>& outcomes) {
     std::vector<Case> peaks;
     if (includes(outcomes.back().params, {memory::kRole("peak")})) return peaks;
     for (const Op op : kOps) {
       const Outcome* best = nullptr;
+      double highest = 0;
       for (const Outcome& outcome : outcomes) {
         if (!includes(outcome.params, {option_of(op)})) continue;
-        if (best == nullptr || outcome.median > best->median) best = &outcome;
+        highest = std::max(highest, outcome.median);
+        if (outcome.median >= (1 - tie) * highest) best = &outcome;
       }
       if (best == nullptr) continue;
       const double footprint = *kFootprint.in(best->params);

@@ -29,9 +29,16 @@ Trial prepare(const Gpu& gpu, std::size_t footprint, const StreamShape& shape) {
   const auto buffers = StreamBuffers::prepare(gpu, Op::read, footprint);
   const unsigned blocks = gpu.sm_count * shape.blocks_per_sm;
   const std::size_t round_bytes = blocks * shape.tile_bytes();
-  const auto tiles_each = static_cast<unsigned>(footprint / round_bytes);
-  const Work work = [=, &gpu](cudaStream_t on) {
-    launch(kernel, {on, blocks, shape.threads}, buffers, tiles_each, 0, gpu.results<unsigned>());
+  // Between another process's turns, each launch reads only the next part.
+  constexpr double kLongestRequestNs = 1000;
+  const Number gb_s =
+      smaller(static_cast<double>(round_bytes) / kLongestRequestNs, gpu.device.pin_rate_gb_s());
+  const std::size_t part_bytes = gpu.between_turns(footprint, gb_s, 64 * round_bytes);
+  const auto tiles_each = static_cast<unsigned>(part_bytes / round_bytes);
+  const Work work = [=, &gpu, launches = std::size_t{0}](cudaStream_t on) mutable {
+    StreamBuffers part = buffers;
+    part.source += launches++ % (footprint / part_bytes) * part_bytes / sizeof(Words);
+    launch(kernel, {on, blocks, shape.threads}, part, tiles_each, 0, gpu.results<unsigned>());
   };
   return {as_rate(steady_state_timer(gpu, work), static_cast<double>(round_bytes * tiles_each))};
 }
@@ -50,8 +57,7 @@ Plan plan_of<occupancy::kInFlight>(const Target& target) {
       // Few warps are slow, and need less to outlast the launch. A small L2 must not shorten that.
       const std::size_t wanted =
           (warps * unroll < 8 ? 4 : 16) * std::max(target.cached_bytes, 32 * kMiB);
-      const std::size_t footprint =
-          target.dram_pass_bytes(std::min(wanted, target.workspace_bytes)) / kMiB * kMiB;
+      const std::size_t footprint = std::min(wanted, target.workspace_bytes) / kMiB * kMiB;
       plan.add({kWarps(warps), occupancy::kBytesPerThread(unroll * sizeof(Words)),
                 occupancy::kBytesInFlight(blocks * shape.tile_bytes()), kFootprint(footprint)},
                [=](Gpu& gpu) { return prepare(gpu, footprint, shape); });

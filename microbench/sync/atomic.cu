@@ -1,6 +1,7 @@
 // 32-bit atomic adds, from a word for each lane to one word for all. Addresses and addends differ
 // by lane as far as the compiler knows, or it would add up a warp's share first and issue one
 // atomic. The counters must hold every add that was credited.
+#include <bit>
 #include <memory>
 #include <numeric>
 
@@ -42,27 +43,37 @@ __global__ void __launch_bounds__(kMaxBlockThreads)
   report(timing, load_shared<4>(address).x, timings);
 }
 
-__global__ void flood_global(unsigned* counters, unsigned words, unsigned zero,
+// Each iteration moves on to the next of `sets` sets of words, a power of two.
+__global__ void flood_global(unsigned* counters, unsigned words, unsigned sets, unsigned zero,
                              unsigned iterations) {
-  unsigned* counter = counters + (((blockIdx.x * blockDim.x) + threadIdx.x) % words);
+  unsigned* first = counters + (((blockIdx.x * blockDim.x) + threadIdx.x) % words);
   const unsigned one = 1 + (threadIdx.x & zero);
-  iterate<kAdds>(iterations, [&](unsigned) { atomicAdd(counter, one); });
+  unsigned set = blockIdx.x;
+  iterate<kAdds>(iterations, [&](unsigned step) {
+    if (step == 0) set = (set + 1) & (sets - 1);
+    atomicAdd(first + (set * words), one);
+  });
 }
 
 Trial prepare_global(const Gpu& gpu, unsigned blocks, unsigned threads, unsigned words) {
-  auto* counters =
-      reinterpret_cast<unsigned*>(gpu.workspace().first(words * sizeof(unsigned)).data);
-  gpu.clear(counters, words * sizeof(unsigned));
+  // One word for each thread is few lines, which spread over L2's slices as their address has it.
+  // The busiest slice would set the rate.
+  const std::size_t set_bytes = words * sizeof(unsigned);
+  const std::size_t room = std::min(gpu.l2_bytes / 4, gpu.workspace_bytes) / set_bytes;
+  const auto sets = static_cast<unsigned>(
+      words < blocks * threads ? 1 : std::bit_floor(std::clamp<std::size_t>(room, 1, 32)));
+  auto* counters = reinterpret_cast<unsigned*>(gpu.workspace().first(sets * set_bytes).data);
+  gpu.clear(counters, sets * set_bytes);
   // Contended adds are slower by three orders of magnitude.
   const unsigned iterations = std::clamp(words / 256, 1U, 64U);
   const std::uint64_t adds = std::uint64_t{blocks} * threads * iterations * kAdds;
   const auto issued = std::make_shared<std::uint64_t>(0);
   const Work work = [=](cudaStream_t on) {
-    launch(flood_global, {on, blocks, threads}, counters, words, 0, iterations);
+    launch(flood_global, {on, blocks, threads}, counters, words, sets, 0, iterations);
     *issued += adds;
   };
   const auto verify = [=, &gpu] {
-    const auto sums = gpu.fetch(counters, words);
+    const auto sums = gpu.fetch(counters, std::size_t{sets} * words);
     if (std::accumulate(sums.begin(), sums.end(), 0U) != static_cast<unsigned>(*issued))
       throw CorruptCopy("global atomics lost an add");
   };

@@ -15,7 +15,9 @@ enum class Scope { warp, block, cluster, cluster_relaxed, grid };
 constexpr unsigned kBarriers = 16;
 
 template <Scope Among>
-__global__ void __launch_bounds__(kMaxBlockThreads) meet(Rounds rounds, LoopTiming* timings) {
+__global__ void __launch_bounds__(kMaxBlockThreads)
+    meet(unsigned first_block, unsigned blocks, Rounds rounds, LoopTiming* timings) {
+  if (blockIdx.x - first_block >= blocks) return;
   const LoopTiming timing = time_warp<kBarriers>(rounds, [&](unsigned) {
     if constexpr (Among == Scope::warp) __syncwarp();
     if constexpr (Among == Scope::block) __syncthreads();
@@ -23,7 +25,7 @@ __global__ void __launch_bounds__(kMaxBlockThreads) meet(Rounds rounds, LoopTimi
     if constexpr (Among == Scope::cluster_relaxed) sync_cluster_relaxed();
     if constexpr (Among == Scope::grid) cooperative_groups::this_grid().sync();
   });
-  report(timing, 0, timings);
+  report_to(timings[blockIdx.x - first_block], timing, 0);
 }
 
 cudaLaunchAttribute cooperative() {
@@ -33,18 +35,40 @@ cudaLaunchAttribute cooperative() {
   return attribute;
 }
 
+// Of `groups` groups of blocks, all but one leave at once.
+template <Scope Among>
+Reading time_barriers(const Gpu& gpu, Grid group, Rounds rounds, unsigned groups = 1,
+                      unsigned chosen = 0) {
+  const LaunchOn on{gpu.stream(), groups * group.blocks, group.threads};
+  if constexpr (Among >= Scope::cluster) {
+    launch(meet<Among>, on, Among == Scope::grid ? cooperative() : in_clusters_of(group.blocks),
+           chosen * group.blocks, group.blocks, rounds, gpu.results<LoopTiming>());
+  } else {
+    launch(meet<Among>, on, 0, group.blocks, rounds, gpu.results<LoopTiming>());
+  }
+  return cycles_each(gpu, rounds.timed * kBarriers);
+}
+
+// A cluster's fence takes longer from some SMs than from others, so this is a mean over places.
+Reading time_clusters(const Gpu& gpu, Grid cluster) {
+  constexpr unsigned kMostPlaces = 32;
+  const unsigned clusters = std::max(1U, gpu.sm_count / cluster.blocks);
+  const unsigned places = std::min(clusters, kMostPlaces);
+  Reading mean{};
+  for (unsigned place = 0; place < places; ++place) {
+    const Reading next =
+        time_barriers<Scope::cluster>(gpu, cluster, {1, 1, 1}, clusters, place * clusters / places);
+    mean = {mean.value + (next.value / places), mean.sm_mhz + (next.sm_mhz / places),
+            mean.seconds + next.seconds};
+  }
+  return mean;
+}
+
 template <Scope Among>
 Case barrier_case(Option scope, unsigned blocks, unsigned threads) {
   const auto sample = [=](const Gpu& gpu) {
-    constexpr Rounds kRounds{2, 1, 8};
-    const LaunchOn on{gpu.stream(), blocks, threads};
-    if constexpr (Among >= Scope::cluster) {
-      launch(meet<Among>, on, Among == Scope::grid ? cooperative() : in_clusters_of(blocks),
-             kRounds, gpu.results<LoopTiming>());
-    } else {
-      launch(meet<Among>, on, kRounds, gpu.results<LoopTiming>());
-    }
-    return cycles_each(gpu, kRounds.timed * kBarriers);
+    return Among == Scope::cluster ? time_clusters(gpu, {blocks, threads})
+                                   : time_barriers<Among>(gpu, {blocks, threads}, {2, 1, 8});
   };
   const auto prepare = [=](Gpu& gpu) {
     if (Among == Scope::cluster || Among == Scope::cluster_relaxed) require_clusters(gpu);

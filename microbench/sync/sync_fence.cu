@@ -1,9 +1,11 @@
 // A store to global memory and a fence, over and over. A fence with no store to wait for would be
-// cheaper than any that a program needs. The device's fence waits for the word's home in L2, and
-// one word would give the near partition or the far one by chance.
+// cheaper than any that a program needs. Its time depends on the way from the SM to the word's
+// home, so one SM and one word would give a near or a far figure by chance.
 #include <algorithm>
+#include <array>
 
 #include "harness/cycles.cuh"
+#include "harness/placement.cuh"
 #include "harness/plan.hpp"
 #include "topics/sync.hpp"
 
@@ -15,52 +17,53 @@ enum class FenceScope { block, device, system };
 constexpr unsigned kFences = 8;
 
 template <FenceScope Among>
-__global__ void publish(unsigned* word, Rounds rounds, LoopTiming* timings) {
-  const LoopTiming timing = time_warp<kFences>(rounds, [&](unsigned step) {
+__global__ void __launch_bounds__(kMaxBlockThreads)
+    publish(Claim claim, unsigned* word, Rounds rounds, LoopTiming* timing) {
+  if (!wins(claim) || threadIdx.x != 0) return;
+  *timing = time_warp<kFences>(rounds, [&](unsigned step) {
     *word = step;
     if constexpr (Among == FenceScope::block) __threadfence_block();
     if constexpr (Among == FenceScope::device) __threadfence();
     if constexpr (Among == FenceScope::system) __threadfence_system();
   });
-  report(timing, 0, timings);
 }
 
+// The median of three tries, since another process may interrupt one.
 template <FenceScope Among>
-Reading time_fences(const Gpu& gpu, std::size_t offset = 0) {
-  return cycles_per_step(gpu, publish<Among>, {}, Rounds{2, 1, 8}, kFences,
-                         reinterpret_cast<unsigned*>(gpu.workspace().part(offset, 4).data));
-}
-
-template <FenceScope Among>
-Case fence_case(Option scope) {
-  return plain_case(
-      {scope}, [](const Gpu& gpu) { return time_fences<Among>(gpu); }, 4 * kDeviceTolerance);
-}
-
-// A sample is one line, and the median of three tries, since another process may interrupt one.
-Case device_fence_case() {
-  constexpr unsigned kLines = 128;
+Reading time_fences(const Gpu& gpu, unsigned sm, unsigned line) {
+  constexpr Rounds kRounds{1, 1, 2};
   constexpr std::size_t kSpacingBytes = (4 * kKiB) + 128;
-  const auto prepare = [](const Gpu& gpu) {
-    return Trial{[&gpu, line = 0U]() mutable {
-      std::array<Reading, 3> tries{};
-      for (Reading& next : tries) next = time_fences<FenceScope::device>(gpu, line * kSpacingBytes);
-      line = (line + 1) % kLines;
-      std::ranges::sort(tries, {}, &Reading::value);
-      return tries[1];
+  auto* word = reinterpret_cast<unsigned*>(gpu.workspace().part(line * kSpacingBytes, 4).data);
+  std::array<Reading, 3> tries{};
+  for (Reading& next : tries) {
+    run_on_sm(gpu, sm, publish<Among>, word, kRounds, gpu.results<LoopTiming>());
+    next = cycles_each(gpu, kRounds.timed * kFences);
+  }
+  std::ranges::sort(tries, {}, &Reading::value);
+  return tries[1];
+}
+
+// Each sample is of the next SM and the next line.
+template <FenceScope Among>
+Case fence_case(Option scope, unsigned places) {
+  const auto prepare = [places](const Gpu& gpu) {
+    return Trial{[&gpu, places, sms = list_sms(gpu), taken = 0U]() mutable {
+      const unsigned place = taken++ % places;
+      return time_fences<Among>(gpu, sms[place % sms.size()], place);
     }};
   };
-  return {.params = {sync::kScope("device"), sync::kLines(kLines)},
-          .prepare = prepare,
-          .items = kLines};
+  return {.params = {scope, sync::kPlaces(places)}, .prepare = prepare, .items = places};
 }
 
 }  // namespace
 
 template <>
-Plan plan_of<sync::kFence>(const Target& /*target*/) {
-  return {{fence_case<FenceScope::block>(sync::kScope("block")), device_fence_case(),
-           fence_case<FenceScope::system>(sync::kScope("system"))}};
+Plan plan_of<sync::kFence>(const Target& target) {
+  constexpr unsigned kFewPlaces = 8;
+  const unsigned places = std::max(target.sm_count, 128U);
+  return {{fence_case<FenceScope::block>(sync::kScope("block"), kFewPlaces),
+           fence_case<FenceScope::device>(sync::kScope("device"), places),
+           fence_case<FenceScope::system>(sync::kScope("system"), places)}};
 }
 
 }  // namespace warpgauge

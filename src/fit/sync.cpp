@@ -1,5 +1,5 @@
-// The grid barrier and uncontended atomics, whose cases depend on the GPU's size, and the device's
-// fence, which depends on the line.
+// The grid barrier and uncontended atomics, whose cases depend on the GPU's size, and the fences,
+// which depend on their place.
 #include "topics/sync.hpp"
 
 #include "fit/topics.hpp"
@@ -7,10 +7,11 @@
 namespace warpgauge::sync {
 namespace {
 
-// The lines fall in two groups, and a median would jump from one to the other.
-void fit_device_fence(const Evidence& evidence, Findings& findings) {
-  for (const Series* series : evidence.select(kFence, {kScope("device")})) {
-    if (kLines.in(series->params)) findings.set(kDeviceFence, mean_of(*series));
+// Places fall in a near and a far group, and a median would jump from one to the other.
+void fit_fence(const Evidence& evidence, const FigureInfo& figure, Option scope,
+               Findings& findings) {
+  for (const Series* series : evidence.select(kFence, {scope})) {
+    if (kPlaces.in(series->params)) findings.set(figure, mean_of(*series));
   }
 }
 
@@ -22,7 +23,8 @@ void fit(const Evidence& evidence, Findings& findings) {
     if (param(*series, kWords) == param(*series, kThreads))
       findings.set(kGlobalAtomicRate, estimate_of(*series));
   }
-  fit_device_fence(evidence, findings);
+  fit_fence(evidence, kDeviceFence, kScope("device"), findings);
+  fit_fence(evidence, kSystemFence, kScope("system"), findings);
   findings.add_cases(kBarrierTable, kBarrierTable.y.name);
   findings.add_cases({kSharedAtomics, {"atomic", "shared"}}, "op_per_cycle");
   findings.add_cases(kGlobalAtomicTable, kGlobalAtomicTable.y.name);

@@ -8,13 +8,13 @@ namespace warpgauge::sync {
 
 inline Topic topic;
 inline constexpr Choice kScope{"scope", "warp", "block", "cluster", "cluster_relaxed", "grid", "device", "system"}, kSpace{"space", "shared"};
-inline constexpr Param kThreadsPerWord{"threads_per_word"}, kWords{"words"}, kLines{"lines"};
+inline constexpr Param kThreadsPerWord{"threads_per_word"}, kWords{"words"}, kPlaces{"places"};
 
-inline constexpr Probe kBarrier{"sync.barrier", "barrier/1", "cycles", Reach::local, Effort::normal, {kScope}, "warp, block, cluster and grid barriers"};
+inline constexpr Probe kBarrier{"sync.barrier", "barrier/2", "cycles", Reach::local, Effort::normal, {kScope}, "warp, block, cluster and grid barriers"};
 inline constexpr Probe kFence{"sync.fence", "fence/2", "cycles", Reach::local, Effort::normal, {kScope}, "a store and a fence, at each scope"};
 inline constexpr Probe kAtomicChain{"atomic.latency", "atomic/1", "cycles", Reach::local, Effort::normal, {kSpace}, "a chain of dependent atomics in shared memory"};
 inline constexpr Probe kSharedAtomics{"atomic.shared", "atomic/1", "op/cycle", Reach::local, Effort::normal, {kThreadsPerWord}, "atomic adds in shared memory, by contention"};
-inline constexpr Probe kGlobalAtomics{"atomic.global", "atomic/1", "Gop/s", Reach::local, Effort::normal, {kWords, kThreads}, "atomic adds in global memory, by contention"};
+inline constexpr Probe kGlobalAtomics{"atomic.global", "atomic/2", "Gop/s", Reach::local, Effort::normal, {kWords, kThreads}, "atomic adds in global memory, by contention"};
 
 inline const auto& kWarpBarrier = topic.add("sync.warp_cycles", kLatency, direct(kBarrier, {kScope("warp")}), "__syncwarp in a converged warp");
 inline const auto& kBlockBarrier = topic.add("sync.block_cycles", kLatency, direct(kBarrier, {kScope("block"), kThreads(256)}), "__syncthreads among 256 threads");
@@ -23,8 +23,8 @@ inline const auto& kClusterBarrier = topic.add("sync.cluster_cycles", kLatency, 
 inline const auto& kRelaxedClusterBarrier = topic.add("sync.cluster_relaxed_cycles", kLatency, direct(kBarrier, {kScope("cluster_relaxed"), kBlocks(2)}), "the same barrier, relaxed");
 inline const auto& kGridBarrier = topic.add("sync.grid_cycles", kLatency, kBarrier, "a cooperative grid barrier, with 256 threads on every SM");
 inline const auto& kBlockFence = topic.add("sync.block_fence_cycles", kLatency, direct(kFence, {kScope("block")}), "a store to global memory, then __threadfence_block");
-inline const auto& kDeviceFence = topic.add("sync.device_fence_cycles", kLatency, direct(kFence, {kScope("device")}), "the same with __threadfence: the mean over lines with near and far homes");
-inline const auto& kSystemFence = topic.add("sync.system_fence_cycles", kLatency, direct(kFence, {kScope("system")}), "a store to global memory, then __threadfence_system");
+inline const auto& kDeviceFence = topic.add("sync.device_fence_cycles", kLatency, direct(kFence, {kScope("device")}), "the same with __threadfence: the mean over SMs and lines");
+inline const auto& kSystemFence = topic.add("sync.system_fence_cycles", kLatency, direct(kFence, {kScope("system")}), "that mean with __threadfence_system");
 
 inline const auto& kSharedAtomicLatency = topic.add("atomic.shared_latency_cycles", kLatency, direct(kAtomicChain, {kSpace("shared")}), "a dependent atomic add in shared memory");
 inline const auto& kSharedAtomicRate = topic.add("atomic.shared_op_per_cycle", kSmOperations, direct(kSharedAtomics, {kThreadsPerWord(1)}), "32-bit atomic adds in shared memory, a word for each thread");

@@ -44,9 +44,12 @@ struct TimedNode {
   }
 
   [[nodiscard]] double seconds_for(const ProbeChoice& choice) const {
-    const NodePlan plan = plan_node(collect(gpus, [&](const Device& gpu) {
-      return make_schedule(choice, gpu, gpus.size(), routes_among(gpus));
-    }));
+    const NodePlan plan =
+        plan_node(collect(gpus,
+                          [&](const Device& gpu) {
+                            return make_schedule(choice, gpu, gpus.size(), routes_among(gpus));
+                          }),
+                  choice.effort);
     double longest = 0;
     for (const auto& tasks : plan.side_by_side) longest = std::max(longest, seconds_for(tasks));
     return longest + seconds_for(plan.in_turn);

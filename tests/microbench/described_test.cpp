@@ -43,6 +43,9 @@ TEST_CASE("field fault 7: a part of a GPU is known for what it is, without NVML 
 TEST_CASE("field fault 9: buffers follow the free memory, and offsets pass 32 bits") {
   CHECK(workspace_for({}, 100'000'000) == 75'000'000);
   CHECK(workspace_for({}, 140 * kGiB) == 8 * kGiB);
+  for (const Contention& others :
+       {Contention{.share = 0.03}, Contention{.copies = true}, Contention{.holds_memory = true}})
+    CHECK(workspace_for({.others = others}, 6 * kGiB) == 2 * kGiB);
   CHECK(workspace_for({.memory_limit = 5 * kGiB}, 140 * kGiB) == 5 * kGiB);
   const Ring ring(64 * kKiB, 2 * kMiB, Ring::kLineBytes, Ring::kLineBytes);
   std::size_t furthest = 0;
@@ -82,7 +85,7 @@ TEST_CASE("field fault 16: mapped host memory is left out where a kernel cannot 
 
 TEST_CASE("field fault 18: a reading that is no number fails its probe") {
   const Sampler broken = [] { return Reading{std::nan(""), 1, 1}; };
-  CHECK_THROWS_WITH(sample_until_stable(broken, 1, Effort::quick), has_text("not finite"));
+  CHECK_THROWS_WITH(sample_until_stable({broken}, 1, {}), has_text("not finite"));
 }
 
 }  // namespace warpgauge

@@ -35,46 +35,71 @@ void check_unmarked_figures_hold(const Profile& profile, const Profile& idle) {
   }
 }
 
-bool has_marks(const Profile& profile) {
-  return std::ranges::count(profile.metrics, Status::disturbed, &Metric::status) > 0;
+auto count_values(const Profile& profile) {
+  return std::ranges::count_if(profile.metrics,
+                               [](const Metric& metric) { return metric.value.has_value(); });
+}
+
+const Profile& idle_profile() {
+  static const Profile profile = [] {
+    const GpuRun idle(kRun);
+    REQUIRE(idle.result.code == 0);
+    CHECK_FALSE(idle.profile.run.contains("repeated_probes"));
+    CHECK_FALSE(idle.profile.run.contains("others_share"));
+    return idle.profile;
+  }();
+  return profile;
+}
+
+std::string from_midway(const char* intruder) {
+  return fmt::format(
+      "(for i in $(seq 3000); do grep -qs bandwidth.shared.,.params runs/*/*/gpu0/samples.jsonl && "
+      "exec warpgauge-intruder {}; sleep 0.01; done) >/dev/null & {}; code=$?; kill $!; wait; "
+      "exit $code",
+      intruder, kRun);
 }
 
 }  // namespace
 
-TEST_CASE("GPU: field fault 8: beside another process, figures are measured again or marked") {
+TEST_CASE("GPU: field fault 8: beside a process that mostly rests, or leaves, all figures hold") {
   if (lacks_gpu()) return;
-  const GpuRun idle(kRun);
-  REQUIRE(idle.result.code == 0);
-  CHECK_FALSE(idle.profile.run.contains("repeated_probes"));
+  const Profile& idle = idle_profile();
+  for (const std::string& script :
+       {beside("frames 100 0.2 16", kRun), beside("frames 100 0.2 7", kRun),
+        beside("frames 100 6 150", kRun), from_midway("frames 100 0.2 16"),
+        from_midway("kernels 2")}) {
+    const GpuRun run(script);
+    CAPTURE(script, run.result.err);
+    CHECK(run.result.code == 0);
+    CHECK(
+        (run.profile.run.contains("others_share") || run.profile.run.contains("repeated_probes")));
+    CHECK(count_values(run.profile) == count_values(idle));
+    check_unmarked_figures_hold(run.profile, idle);
+  }
+}
 
-  const auto judge = [&](const GpuRun& run) {
-    CAPTURE(run.result.err, compact(run.profile.run));
-    CHECK(run.profile.run.contains("repeated_probes"));
-    CHECK(run.result.code == (has_marks(run.profile) ? 3 : 0));
-    check_unmarked_figures_hold(run.profile, idle.profile);
-  };
-  const auto midway = [](const char* intruder) {
-    return fmt::format(
-        "(for i in $(seq 3000); do grep -qs bandwidth.shared.,.params runs/*/*/gpu0/samples.jsonl "
-        "&& "
-        "exec warpgauge-intruder {}; sleep 0.01; done) >/dev/null & {}; code=$?; kill $!; wait; "
-        "exit $code",
-        intruder, kRun);
-  };
+TEST_CASE("GPU: field fault 8: beside copies, the figures that they spoil are marked") {
+  if (lacks_gpu()) return;
+  const Profile& idle = idle_profile();
+  for (const std::string& script :
+       {beside("copies 100 512", kRun), beside("copies 100 512 back", kRun),
+        from_midway("copies 100 262144")}) {
+    const GpuRun run(script);
+    CAPTURE(script, run.result.err);
+    CHECK(run.result.code == 3);
+    CHECK_THAT(why_null(run.profile, "host.pinned.h2d_latency_us"), has_text("copying"));
+    CHECK(metric_of(run.profile, "host.pinned.h2d_gb_s").status == Status::lower_bound);
+    CHECK(value_of(run.profile, "fp32.tflop_s") > 0);
+    check_unmarked_figures_hold(run.profile, idle);
+  }
+}
 
-  const GpuRun throughout(beside("kernels 100", kRun));
-  judge(throughout);
-  CHECK_THAT(why_null(throughout.profile, "dram.read_gb_s"), has_text("another process"));
-
-  const GpuRun briefly(midway("kernels 4"));
-  judge(briefly);
-  CHECK(briefly.result.code == 0);
-
-  judge(GpuRun(midway("bursts 100")));
-
-  const GpuRun copying(beside("copies 100", kRun));
-  judge(copying);
-  CHECK_THAT(why_null(copying.profile, "dram.read_gb_s"), has_text("copying"));
+TEST_CASE("GPU: field fault 8: a GPU that is never free is given up") {
+  if (lacks_gpu()) return;
+  const GpuRun run(beside("kernels 100", kRun));
+  CHECK(run.result.code == 3);
+  CHECK_THAT(why_null(run.profile, "dram.read_gb_s"), has_text("disturbed: the GPU is never free"));
+  CHECK_FALSE(run.profile.run.contains("repeated_probes"));
 }
 
 TEST_CASE("GPU: a probe that traps, strays, hangs or runs out of memory costs that probe alone") {
@@ -144,6 +169,7 @@ TEST_CASE("GPU: field fault 12: gates survive blocking launches and eager or laz
 TEST_CASE("GPU: field fault 15: no sample takes near a display's watchdog time") {
   if (lacks_gpu()) return;
   Gpu gpu(0, Effort::normal, 0);
+  gpu.take_workspace();
   for (const Task& task : make_schedule({}, gpu.device, 1, {}).tasks) {
     CAPTURE(task.name());
     double longest = 0;

@@ -9,7 +9,8 @@ namespace warpgauge {
 
 TEST_CASE("GPU: one wrong byte in device memory fails a verification") {
   if (lacks_gpu()) return;
-  const Gpu gpu(0, Effort::quick, 16 * kMiB);
+  Gpu gpu(0, Effort::quick, 16 * kMiB);
+  gpu.take_workspace();
   fill_pattern(gpu.workspace(), 5);
   CHECK_NOTHROW(verify_pattern(gpu.workspace(), 5, "the copy"));
   check(cudaMemset(gpu.workspace().data + gpu.workspace().bytes - 2, 0, 2), "spoil the copy");

@@ -28,15 +28,28 @@ TEST_CASE("a ring visits each line once, in no simple order") {
 
 TEST_CASE("sampling warms up, and goes on until the median is stable") {
   int calls = 0;
-  const Series steady = sample_until_stable(
-      [&] { return Reading{calls++ == 0 ? 99.0 : 10.0, 1500, 0}; }, 0.01, Effort::full);
+  const Series steady =
+      sample_until_stable({[&] { return Reading{calls++ == 0 ? 99.0 : 10.0, 1500, 0}; }}, 0.01,
+                          {.effort = Effort::full});
   CHECK(steady.samples == std::vector<double>(kMinSamples, 10));
   CHECK(steady.sm_mhz == std::vector<double>(kMinSamples, 1500));
   CHECK(steady.stable);
-  const Series restless = sample_until_stable(
-      [&] { return Reading{10.0 + (calls++ % 2), 1500, 0}; }, 0.01, Effort::full);
+  const Series restless =
+      sample_until_stable({[&] { return Reading{10.0 + (calls++ % 2), 1500, 0}; }, {}, {}, false},
+                          0.01, {.effort = Effort::full});
   CHECK(restless.samples.size() > kMinSamples);
   CHECK_FALSE(restless.stable);
+}
+
+TEST_CASE("a round takes a warm-up and a few samples, however restless they are") {
+  double next = 0;
+  std::vector<double> taken;
+  Gpu gpu(Target{});
+  const Case restless = plain_case({}, [&](Gpu&) { return Reading{next++, 1, 1}; }, kHostTolerance);
+  run_plan({{restless}}, {.probe = find_probe("launch.cold"), .round = 2}, gpu,
+           {[&](const Series& series) { taken = series.samples; }, {}});
+  CHECK(taken.front() == 1);
+  CHECK(taken.size() <= 3);
 }
 
 TEST_CASE("a survey takes each item once, with no warm-up") {
@@ -72,7 +85,7 @@ TEST_CASE("a case that fails its verification yields no samples") {
 }
 
 TEST_CASE("one wrong bit fails a verification") {
-  std::vector<std::byte> memory(4096);
+  std::vector<std::byte> memory(GENERATE(4096, (24 * kMiB) + 8));  // by one CPU, and by several
   const Region region{memory.data(), memory.size()};
   fill_pattern(region, 5);
   CHECK_NOTHROW(verify_pattern(region, 5, "the copy"));

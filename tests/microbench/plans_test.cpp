@@ -1,5 +1,6 @@
 // Plans for GPUs that are only described. With no driver at hand, a CUDA call would throw.
 #include "harness/plan.hpp"
+#include "memory/stream_shape.hpp"
 #include "support/catch.hpp"
 #include "support/targets.hpp"
 #include "topics/catalogue.hpp"
@@ -91,6 +92,32 @@ TEST_CASE("plans follow the architecture, the memory and the host link") {
   CHECK_THROWS_WITH(plan_probe(memory::kDramStreams, small), has_text("footprint of 200 MiB"));
   small.device.host_link = HostLink::c2c;
   CHECK_THROWS_WITH(plan_probe(link::kState, small), has_text("c2c, not PCIe"));
+}
+
+TEST_CASE("field fault 8: passes over DRAM shrink to fit between frames, but stay beyond L2") {
+  const auto largest = [](Target target, const Probe& probe, double free_seconds) {
+    target.device.max_memory_mhz = target.architecture == 90 ? 2619 : 5001;
+    target.device.memory_bus_bits = target.architecture == 90 ? 5120 : 256;
+    target.others = {.share = 0.05, .turn_seconds = 5e-4, .free_seconds = free_seconds};
+    return *kFootprint.in(plan_probe(probe, target).cases.front().params);
+  };
+  CHECK(largest(hopper(), memory::kDramStreams, 0.015) == 8 * kGiB);
+  for (const Probe* probe : {&memory::kDramStreams, &memory::kDramGathers}) {
+    CHECK(largest(turing(), *probe, 0.006) == 256 * kMiB);  // 0.8 ms at 320 GB/s
+    CHECK(largest(hopper(), *probe, 1e-5) == 512 * kMiB);
+  }
+}
+
+TEST_CASE("field fault 8: the free memory is left to another process") {
+  Target target = hopper();
+  target.others.holds_memory = true;
+  CHECK_THROWS_WITH(plan_probe(paths::kTranslation, target), has_text("another process"));
+}
+
+TEST_CASE("no tile of stores through L1 wraps around its buffer") {
+  const auto shapes = on_sm_store_shapes(8 * kKiB);
+  CHECK(shapes.size() == 3);
+  for (const StreamShape& shape : shapes) CHECK(shape.tile_bytes() <= 8 * kKiB);
 }
 
 TEST_CASE("cuBLASLt is timed by default where no proven probe has the fastest instruction") {

@@ -117,6 +117,32 @@ TEST_CASE("field fault 8: a probe that stays disturbed is marked, with all that 
   CHECK(value_of(run.profile(), "l1.read_bytes_per_cycle") == 60);
 }
 
+TEST_CASE("field fault 8: a GPU that is never free costs one wait, and no other GPU") {
+  const ScriptedRun run(R"({"gpus":3,"busy":1})");
+  CHECK(run.result.code == 3);
+  CHECK(run.shell.must("wc -c <attempts") == "1\n");
+  for (const char* key : {"register.latency_cycles", "dram.read_gb_s", "host.pinned.h2d_gb_s"})
+    CHECK(why_null(run.profile(1), key) == "disturbed: never free, as scripted");
+  CHECK_FALSE(run.profile(1).run.contains("repeated_probes"));
+  CHECK(value_of(run.profile(2), "dram.read_gb_s") == 700);
+  CHECK(value_of(run.profile(2), "peer.read_gb_s") == near(198));
+}
+
+TEST_CASE("field fault 8: a disturbed round is taken again, and the other rounds stay") {
+  const ScriptedRun run(R"({"disturb":"host.pinned"})", "--only host.pinned");
+  CHECK(run.result.code == 0);
+  CHECK(run.profile().run["repeated_probes"] == Json{"host.pinned"});
+  CHECK(metric_of(run.profile(), "host.pinned.h2d_gb_s").rounds == 6);
+}
+
+TEST_CASE("a probe that fails in one round is not tried in the next") {
+  const ScriptedRun run(R"({"fatal":"host.pinned"})", "--only host.pinned,host.pageable");
+  CHECK(run.result.code == 3);
+  CHECK(run.shell.must("grep -c 'as scripted' runs/*/*/gpu0/samples.jsonl") == "1\n");
+  CHECK_THAT(why_null(run.profile(), "host.pinned.h2d_gb_s"), has_text("failed"));
+  CHECK(metric_of(run.profile(), "host.pageable.h2d_gb_s").rounds == 6);
+}
+
 TEST_CASE("field fault 12: a driver that never starts costs one deadline") {
   const ScriptedRun listing(R"({"stall":"inventory","startup":1})");
   CHECK(listing.result.code == 3);

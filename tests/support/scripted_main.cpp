@@ -10,6 +10,7 @@
 //   slow_peer, times                      a GPU whose pairs are slow, and in how many tasks; all
 //                                         are then on NVLink
 //   wedged                                a GPU on which every task hangs
+//   busy                                  a GPU that is never free
 //   crawl                                 a task that goes on for ever, with signs of life
 //   deadline, startup                     seconds for each task, and for getting started
 // Where one hangs or stalls, workers leave their process id in worker.pid.
@@ -115,6 +116,10 @@ bool ends_in_fault(const Task& task, const Json& script) {
 
 void run_job(const Job& job, const Json& script) {
   for (const Task& task : job.tasks) {
+    if (member(script, "busy") == task.device && is_among_first(99)) {
+      send(Opening{task.device});
+      return send(Fatal{"never free, as scripted", Gap::Cause::disturbed});
+    }
     send(Begin{});
     if (script.contains("log")) {
       log_task("begin", task);
