@@ -29,6 +29,9 @@ class Gpu : public Target {
   const Fields placement;  // of this thread on the host
   const NvmlDevice nvml{};
 
+  // A clock above this is a passing surge. Absent where that is not known, or has proved wrong.
+  Number surge_mhz = 1.02 * device.top_sm_mhz;
+
   // The other GPUs that the task uses, by index. A Node opens them.
   std::map<int, Gpu*> partners;
   // If set, it is called whenever a wait for this GPU has ended.

@@ -30,11 +30,34 @@ double patience_seconds(Effort effort) {
   return effort == Effort::full ? 0.25 : 0.02;
 }
 
+// About once in a run, Hopper's clock stands 5% above its top for some 30 ms. That is waited out,
+// unless it lasts, as on an overclocked card.
+Sampler past_surges(Gpu& gpu, Sampler sample) {
+  return [&gpu, sample = std::move(sample)] {
+    constexpr double kLongestSurge = 0.2;
+    const Stopwatch watch;
+    Reading reading = sample();
+    while (reading.sm_mhz > gpu.surge_mhz) {
+      const double waited = watch.seconds();
+      if (waited > kLongestSurge) gpu.surge_mhz = {};
+      reading = sample();
+      reading.rest_seconds += waited;
+    }
+    return reading;
+  };
+}
+
 // The fit takes one median from each round, and the rounds give the interval.
 Series sample_for_round(const Trial& trial, double tolerance, const Target& target) {
   constexpr double kEnoughSeconds = 0.01;
-  trial.sample();
   CleanSamples clean(target.others, tolerance, trial.takes_turns);
+  // A copy engine's work of that length needs no warm-up.
+  constexpr double kWarmSeconds = 0.02;
+  const Reading first = trial.sample();
+  if (!trial.takes_turns && first.seconds > kWarmSeconds) {
+    clean.add(first, first.seconds);
+    return clean.series();
+  }
   const Stopwatch watch;
   do {
     take_one(trial.sample, clean);
@@ -61,7 +84,11 @@ std::optional<Outcome> run_case(const Case& next, const Task& task, Gpu& gpu,
     return Outcome{series.params, median(series.samples)};
   };
   try {
-    const Trial trial = next.prepare(gpu, make_scout(gpu.others, emit));
+    const Scout scout = make_scout(gpu.others, emit);
+    Trial trial = next.prepare(gpu, [&](const Fields& candidate, const Sampler& sample) {
+      return scout(candidate, past_surges(gpu, sample));
+    });
+    if (next.items == 0 && !next.scarce) trial.sample = past_surges(gpu, trial.sample);
     const auto repeat = task.round > 0 ? sample_for_round : sample_until_stable;
     Series series =
         next.items > 0 ? sample_items(trial, next.items) : repeat(trial, next.tolerance, gpu);

@@ -11,7 +11,10 @@
 namespace warpgauge {
 namespace {
 
-constexpr unsigned kRepeats = 4;
+// A long chain, repeated, would not fit between another process's turns.
+unsigned repeats_of(const Gpu& gpu, unsigned nodes) {
+  return gpu.others.takes_turns() && nodes > 50 ? 1 : 4;
+}
 
 Graph capture_chain(const Gpu& gpu, unsigned nodes, unsigned argument = 0) {
   return capture(gpu, [=](cudaStream_t on) { launch_empty(on, nodes, argument); });
@@ -54,11 +57,12 @@ Sampler time_update(const Gpu& gpu, unsigned nodes) {
 }
 
 Sampler time_replay(const Gpu& gpu, unsigned nodes) {
-  return host_timer(gpu, replay(instantiate(capture_chain(gpu, nodes))), 1, kRepeats);
+  return host_timer(gpu, replay(instantiate(capture_chain(gpu, nodes))), 1, repeats_of(gpu, nodes));
 }
 
 Sampler time_stream(const Gpu& gpu, unsigned nodes) {
-  return host_timer(gpu, [nodes](cudaStream_t on) { launch_empty(on, nodes); }, 1, kRepeats);
+  return host_timer(
+      gpu, [nodes](cudaStream_t on) { launch_empty(on, nodes); }, 1, repeats_of(gpu, nodes));
 }
 
 }  // namespace

@@ -85,10 +85,14 @@ Sampler cached_chase(const Gpu& gpu, const Ring& ring, unsigned sm, unsigned hop
   const unsigned lap = ring.nodes() <= 2 * hops ? ring.nodes() / kHopsPerIteration : 0;
   const Rounds rounds{lap + 1, 4, hops / kHopsPerIteration};
   const auto walk = std::make_shared<Walk>(Walk{gpu.workspace().data, ring, 0, settle, rounds});
-  return [&gpu, sm, walk] {
+  // Another process's turn leaves L2 cold, so beside one each sample must fill it anew, and
+  // quickly.
+  const std::uint32_t warm_again = gpu.others.takes_turns()
+                                       ? 2 * std::min(ring.nodes(), cached_lines)
+                                       : std::min(ring.nodes(), kL1WarmNodes);
+  return [&gpu, sm, walk, warm_again] {
     const Reading reading = take_steps<Hop::cached>(gpu, sm, *walk);
-    // Another process's turn leaves L2 cold, and so each sample must settle it anew.
-    if (!gpu.others.takes_turns()) walk->warm_nodes = std::min(walk->ring.nodes(), kL1WarmNodes);
+    walk->warm_nodes = warm_again;
     return reading;
   };
 }

@@ -65,7 +65,7 @@ Trial prepare_global(const Gpu& gpu, unsigned blocks, unsigned threads, unsigned
   auto* counters = reinterpret_cast<unsigned*>(gpu.workspace().first(sets * set_bytes).data);
   gpu.clear(counters, sets * set_bytes);
   // Contended adds are slower by three orders of magnitude.
-  const unsigned iterations = std::clamp(words / 256, 1U, 64U);
+  const unsigned iterations = sets > 1 ? 512 : std::clamp(words / 256, 1U, 64U);
   const std::uint64_t adds = std::uint64_t{blocks} * threads * iterations * kAdds;
   const auto issued = std::make_shared<std::uint64_t>(0);
   const Work work = [=](cudaStream_t on) {

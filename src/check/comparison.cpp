@@ -29,25 +29,28 @@ std::string why_incomparable(const Metric& before, const Metric& after) {
   return before.status == after.status ? "" : "one is only a lower bound";
 }
 
-// The ratio of its interval's ends, if that was taken over enough rounds to show a drift.
-Number drift_of(const Metric& metric) {
-  constexpr double kLeastRounds = 6;
-  if (!metric.interval || !(metric.rounds >= kLeastRounds)) return {};
-  return metric.interval->low > 0 ? metric.interval->high / metric.interval->low : INFINITY;
+// The factor by which its rounds strayed from it that way, if they are enough to show a drift.
+Number drift_of(const Metric& metric, bool upward) {
+  constexpr double kLeastRounds = 5;
+  if (!metric.interval || !(metric.rounds >= kLeastRounds) || !(metric.value > 0)) return {};
+  if (upward) return metric.interval->high / *metric.value;
+  return metric.interval->low > 0 ? *metric.value / metric.interval->low : INFINITY;
 }
 
 // The share by which noise alone may move it.
 double noise_between(const Metric& before, const Metric& after, const FigureInfo& info) {
-  const double floor = noise_floor(info).share;
-  const Number drifts = drift_of(before) * drift_of(after);
-  if (!drifts) return floor;
-  // The intervals must lie apart, by a margin for what drifts more slowly than a run lasts. No
-  // drift excuses a rate that is nearly halved, or a cost that is nearly doubled.
-  constexpr double kSlowDrift = 0.2;
-  constexpr double kLargestFactor = 1.75;
+  const bool rose = after.value > before.value;
+  const Number old_drift = drift_of(before, rose);
+  const Number new_drift = drift_of(after, !rose);
+  if (!old_drift || !new_drift) return noise_floor(info).share;
+  // Each value must lie clearly outside the other's interval. Some drift is slower than a run, and
+  // none excuses a rate that is halved or a cost that is doubled.
+  constexpr double kMargin = 1.1;
+  constexpr double kLeastFactor = 1.2;
+  constexpr double kLargestFactor = 1.9;
   const double factor =
-      std::min(std::sqrt(*drifts) * (1 + std::min(floor, kSlowDrift)), kLargestFactor);
-  return after.value > before.value ? factor - 1 : 1 - (1 / factor);
+      std::clamp(kMargin * std::max(*old_drift, *new_drift), kLeastFactor, kLargestFactor);
+  return rose ? factor - 1 : 1 - (1 / factor);
 }
 
 // Nothing where it stayed within the noise.

@@ -62,11 +62,12 @@ void Findings::mark_lower_bound(const FigureInfo& figure, const std::string& rea
 }
 
 void Findings::set_rounds(const FigureInfo& figure, const std::vector<double>& values) {
-  const auto found = get(figure);
-  if (!found || values.size() < 2) return;
-  const Interval ends = median_interval(values);
+  if (!get(figure) || values.size() < 2) return;
   Metric& metric = metrics_.at(&figure);
-  metric.interval = {std::min(ends.low, found->value), std::max(ends.high, found->value)};
+  // A law through the cases' medians joins points of fast and of slow rounds.
+  if (figure.quantity.origin == Origin::fitted) metric.value = median(values);
+  const Interval ends = median_interval(values);
+  metric.interval = {std::min(ends.low, *metric.value), std::max(ends.high, *metric.value)};
   metric.rounds = static_cast<double>(values.size());
 }
 

@@ -37,7 +37,8 @@ class Findings {
     if (get(figure)) metrics_.at(&figure).unproven = true;
   }
 
-  // The figure's interval becomes that of its values in the rounds, which shows the drift.
+  // The figure's interval becomes that of its values in the rounds, which shows the drift. A
+  // fitted figure becomes their median.
   void set_rounds(const FigureInfo& figure, const std::vector<double>& values);
 
   void withhold(const FigureInfo& figure, const Absence& why, Number rejected = {});

@@ -70,7 +70,7 @@ TEST_CASE("compare allows for the drift that two runs showed, but never for a fa
                              "launch.enqueue_4kib_us", "launch.graph_capture_node_us");
   CAPTURE(key);
   const std::vector<double> calm{1, 1.01, 0.99, 1, 1, 1};
-  const std::vector<double> restless{1, 1.3, 0.85, 1, 1.2, 1};
+  const std::vector<double> restless{1, 1.35, 0.85, 1, 1.2, 1};
   const std::vector<double> wild{1, 4, 0.5, 1, 1, 1};
   CHECK_FALSE(regresses(drifting(calm), drifting(times(1.1, calm)), key));
   CHECK(regresses(drifting(calm), drifting(times(1.45, calm)), key));

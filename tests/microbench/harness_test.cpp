@@ -52,6 +52,23 @@ TEST_CASE("a round takes a warm-up and a few samples, however restless they are"
   CHECK(taken.size() <= 3);
 }
 
+TEST_CASE("a passing surge of the clock is waited out, and one that lasts is believed") {
+  const auto clocks_after = [](int surging) {
+    Gpu gpu(Target{.device = {.top_sm_mhz = 1980}});
+    const Case timed = plain_case({}, [&](Gpu&) {
+      return Reading{1, surging < 0 || (surging > 0 && surging-- > 0) ? 2070.0 : 1980.0, 1};
+    });
+    std::set<double> clocks;
+    run_plan(
+        {{timed}}, {find_probe("latency.register")}, gpu,
+        {[&](const Series& series) { clocks.insert(series.sm_mhz.begin(), series.sm_mhz.end()); },
+         {}});
+    return clocks;
+  };
+  CHECK(clocks_after(20) == std::set{1980.0});
+  CHECK(clocks_after(-1) == std::set{2070.0});
+}
+
 TEST_CASE("a survey takes each item once, with no warm-up") {
   double next = 0;
   Case survey = plain_case({}, [&](Gpu&) { return Reading{next++, 1, 1}; });
