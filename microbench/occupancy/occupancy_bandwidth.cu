@@ -37,7 +37,7 @@ Trial prepare(const Gpu& gpu, std::size_t footprint, const StreamShape& shape) {
   const auto tiles_each = static_cast<unsigned>(part_bytes / round_bytes);
   const Work work = [=, &gpu, launches = std::size_t{0}](cudaStream_t on) mutable {
     StreamBuffers part = buffers;
-    part.source += launches++ % (footprint / part_bytes) * part_bytes / sizeof(Words);
+    part.source += launches++ % (footprint / part_bytes) * (part_bytes / kAccessBytes);
     launch(kernel, {on, blocks, shape.threads}, part, tiles_each, 0, gpu.results<unsigned>());
   };
   return {as_rate(steady_state_timer(gpu, work), static_cast<double>(round_bytes * tiles_each))};

@@ -1,153 +1,14 @@
 #include "fit/fit.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <map>
-#include <set>
 
-#include "base/text.hpp"
+#include "fit/circumstances.hpp"
 #include "fit/rounds.hpp"
 #include "fit/topics.hpp"
-#include "profile/faults.hpp"
-#include "samples/codec.hpp"
 #include "topics/catalogue.hpp"
-#include "topics/telemetry.hpp"
-#include "topics/tensor.hpp"
 
 namespace warpgauge {
 namespace {
-
-// NVML's after each probe, and a sustained case's own, which were taken under its load.
-std::vector<Fields> readings_of(const Recording& recording) {
-  auto all = collect(recording.telemetry, &Telemetry::readings);
-  for (const Series& series : recording.series) {
-    if (series.probe != tensor::kSustained.name && series.probe != tensor::kBlackwellSustained.name)
-      continue;
-    all.push_back(series.params);
-    for (const double mhz : series.sm_mhz) {
-      if (mhz > 0) all.push_back({telemetry::kSmMhz(mhz)});
-    }
-  }
-  return all;
-}
-
-void add_range(const std::vector<Fields>& readings, const std::string& key, Json& run) {
-  std::vector<double> seen;
-  for (const Fields& reading : readings) {
-    if (const auto value = field<double>(reading, key)) seen.push_back(*value);
-  }
-  if (seen.empty()) return;
-  const auto [least, most] = std::ranges::minmax(seen);
-  run[key] = {{"min", rounded(least)}, {"max", rounded(most)}};
-}
-
-// Null where NVML never said, which is not the same as no reason.
-Json throttle_reasons(const std::vector<Fields>& readings) {
-  std::optional<std::set<std::string>> reasons;
-  for (const Fields& reading : readings) {
-    const auto names = telemetry::kThrottleReasons.in(reading);
-    if (!names) continue;
-    if (!reasons) reasons.emplace();
-    for (const std::string_view name : split(*names, ',')) {
-      if (!name.empty()) reasons->emplace(name);
-    }
-  }
-  return reasons ? Json(*reasons) : Json();
-}
-
-Number others_share(const Recording& recording) {
-  Number most;
-  for (const Telemetry& after : recording.telemetry) {
-    const Number share = telemetry::kOthersShare.in(after.readings);
-    if (share > most.value_or(0) && share <= 1) most = share;
-  }
-  return most;
-}
-
-double interrupted_samples(const Recording& recording) {
-  double count = 0;
-  for (const Series& series : recording.series) count += series.interrupted;
-  return count;
-}
-
-Json describe_run(const Recording& recording) {
-  Json run = recording.run;
-  run.erase("methods");
-  run["seconds"] = rounded(recording.seconds);
-  run["complete"] = recording.complete;
-  for (const Gap& gap : recording.gaps) {
-    if (gap.cause == Gap::Cause::corrupted) run["wrong_results"].push_back(gap.reason);
-  }
-  if (std::ranges::any_of(recording.gaps, &Gap::is_error))
-    run[kFaults] =
-        collect(faults_in(recording.gaps), [](const Fault& fault) { return json_of(fault); });
-  if (!recording.repeated.empty()) run["repeated_probes"] = recording.repeated;
-  if (const Number share = others_share(recording))
-    run[telemetry::kOthersShare.name] = rounded(share);
-  const auto readings = readings_of(recording);
-  for (const char* key : {telemetry::kSmMhz.name, telemetry::kMemoryMhz.name,
-                          telemetry::kTemperature.name, telemetry::kPower.name}) {
-    add_range(readings, key, run);
-  }
-  run[telemetry::kThrottleReasons.name] = throttle_reasons(readings);
-  const auto start = std::ranges::find(recording.telemetry, "", &Telemetry::probe);
-  if (start != recording.telemetry.end()) {
-    for (const char* key :
-         {telemetry::kCpus.name, telemetry::kNumaNodes.name, telemetry::kCpusNearGpu.name}) {
-      if (start->readings.contains(key)) run[key] = json_of(start->readings)[key];
-    }
-  }
-  return run;
-}
-
-void warn_of_errors(const Recording& recording, std::vector<std::string>& warnings) {
-  std::map<std::string, std::set<std::string>> disturbed;  // probes, by the reason
-  for (const Gap& gap : recording.gaps) {
-    if (gap.cause == Gap::Cause::disturbed) {
-      disturbed[gap.reason].insert(gap.probe);
-    } else if (gap.is_error() || gap.cause == Gap::Cause::unproven) {
-      warnings.push_back(fmt::format("{}{}{} failed: {}", gap.probe, gap.params.empty() ? "" : " ",
-                                     describe(gap.params), gap.reason));
-    }
-  }
-  for (const auto& [reason, probes] : disturbed)
-    warnings.push_back(fmt::format("{} probe(s) stayed disturbed: {}", probes.size(), reason));
-}
-
-void warn_of_pcie_pairs(const Recording& recording, const Device& gpu,
-                        std::vector<std::string>& warnings) {
-  for (const Fault& fault : faults_in(recording.gaps)) {
-    for (const Peer& peer : gpu.peers) {
-      if (fault.peer != peer.index || !fault.blames_host(peer)) continue;
-      warnings.push_back(fmt::format(
-          "GPU {} is reached over PCIe, where a copy that hangs or corrupts is the host's doing: "
-          "see to its IOMMU and ACS",
-          peer.index));
-    }
-  }
-}
-
-void warn_of_share(const Device& gpu, std::vector<std::string>& warnings) {
-  if (gpu.is_whole()) return;
-  warnings.push_back(
-      fmt::format("this is {}, and its figures are not the whole GPU's{}", gpu.share_name(),
-                  gpu.is_mig_slice() ? "" : "; other users of that GPU cannot be detected"));
-}
-
-void warn_of_others(const Recording& recording, std::vector<std::string>& warnings) {
-  if (const Number share = others_share(recording)) {
-    warnings.push_back(fmt::format(
-        "another process took up to {:.1f}% of the GPU's time; {} sample(s) that it interrupted "
-        "were taken again",
-        100 * *share, interrupted_samples(recording)));
-  }
-  if (std::ranges::any_of(recording.series, &Series::beside_copies)) {
-    warnings.emplace_back(
-        "another process was copying to or from this GPU: the figures that this spoils are marked, "
-        "but not their curves");
-  }
-}
 
 void fit_figures(const Evidence& evidence, Findings& findings) {
   for (const FigureInfo* figure : catalogue()) {
@@ -176,20 +37,16 @@ void add_drift(const Recording& recording, Findings& findings) {
 
 }  // namespace
 
-Profile fit_profile(const Recording& as_recorded) {
-  const Recording recording = pool_rounds(as_recorded);
-  const Evidence evidence(recording);
+Profile fit_profile(const Recording& recording) {
+  const Recording pooled = pool_rounds(recording);
+  const Evidence evidence(pooled);
   Findings findings(evidence);
-  findings.warnings = recording.warnings;
-  warn_of_errors(recording, findings.warnings);
-  warn_of_pcie_pairs(recording, evidence.device, findings.warnings);
-  warn_of_share(evidence.device, findings.warnings);
-  warn_of_others(recording, findings.warnings);
+  findings.warnings = warnings_of(pooled, evidence.device);
   fit_figures(evidence, findings);
-  add_drift(as_recorded, findings);
+  add_drift(recording, findings);
   return {.device = recording.device,
           .host = recording.host,
-          .run = describe_run(recording),
+          .run = sum_up_run(pooled),
           .warnings = findings.warnings,
           .metrics = findings.metrics(member(recording.run, "methods")),
           .models = findings.models};

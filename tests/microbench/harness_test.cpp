@@ -55,8 +55,10 @@ TEST_CASE("a round takes a warm-up and a few samples, however restless they are"
 TEST_CASE("a passing surge of the clock is waited out, and one that lasts is believed") {
   const auto clocks_after = [](int surging) {
     Gpu gpu(Target{.device = {.top_sm_mhz = 1980}});
+    int taken = 0;
     const Case timed = plain_case({}, [&](Gpu&) {
-      return Reading{1, surging < 0 || (surging > 0 && surging-- > 0) ? 2070.0 : 1980.0, 1};
+      taken = std::min(taken + 1, 1000);
+      return Reading{1, taken <= surging ? 2070.0 : 1980.0, 1};
     });
     std::set<double> clocks;
     run_plan(
@@ -66,7 +68,7 @@ TEST_CASE("a passing surge of the clock is waited out, and one that lasts is bel
     return clocks;
   };
   CHECK(clocks_after(20) == std::set{1980.0});
-  CHECK(clocks_after(-1) == std::set{2070.0});
+  CHECK(clocks_after(1000) == std::set{2070.0});
 }
 
 TEST_CASE("a survey takes each item once, with no warm-up") {
