@@ -60,7 +60,7 @@ Case fence_case(Option scope, unsigned places) {
 template <>
 Plan plan_of<sync::kFence>(const Target& target) {
   constexpr unsigned kFewPlaces = 8;
-  const unsigned places = std::max(target.sm_count, 128U);
+  const unsigned places = std::max(target.sm_count, sync::kLeastPlaces);
   return {{fence_case<FenceScope::block>(sync::kScope("block"), kFewPlaces),
            fence_case<FenceScope::device>(sync::kScope("device"), places),
            fence_case<FenceScope::system>(sync::kScope("system"), places)}};

@@ -50,10 +50,13 @@ void fit_l1_sector(const Evidence& evidence, Findings& findings) {
     return std::ranges::any_of(one.second.residuals, far_off);
   };
   if (fitting.size() > 1) std::erase_if(fitting, drops_a_point);
-  // The first stride that always misses is all that tells a size from the next.
+  // The first stride that always misses is all that tells a size from the next. The stride before
+  // it must not always miss too.
   const auto holds_at_knee = [&](const auto& one) {
     const auto knee = std::ranges::lower_bound(curve, one.first, {}, &Point::x) - curve.begin();
-    return !far_off(one.second.residuals[static_cast<std::size_t>(knee)]);
+    const auto points = curve.begin();
+    return !far_off(one.second.residuals.begin()[knee]) &&
+           far_off((points[knee - 1].y.value / points[knee].y.value) - 1);
   };
 
   std::optional<Line> law;

@@ -7,11 +7,12 @@
 namespace warpgauge::sync {
 namespace {
 
-// Places fall in a near and a far group, and a median would jump from one to the other.
+// Places fall in a near and a far group, and a median would jump from one to the other. The
+// first method has a few repeats at one place instead.
 void fit_fence(const Evidence& evidence, const FigureInfo& figure, Option scope,
                Findings& findings) {
   for (const Series* series : evidence.select(kFence, {scope})) {
-    if (kPlaces.in(series->params)) findings.set(figure, mean_of(*series));
+    if (series->samples.size() >= kLeastPlaces) findings.set(figure, mean_of(*series));
   }
 }
 

@@ -9,6 +9,7 @@ namespace warpgauge::sync {
 inline Topic topic;
 inline constexpr Choice kScope{"scope", "warp", "block", "cluster", "cluster_relaxed", "grid", "device", "system"}, kSpace{"space", "shared"};
 inline constexpr Param kThreadsPerWord{"threads_per_word"}, kWords{"words"}, kPlaces{"places"};
+inline constexpr unsigned kLeastPlaces = 128;  // at which a fence beyond the block is timed
 
 inline constexpr Probe kBarrier{"sync.barrier", "barrier/2", "cycles", Reach::local, Effort::normal, {kScope}, "warp, block, cluster and grid barriers"};
 inline constexpr Probe kFence{"sync.fence", "fence/2", "cycles", Reach::local, Effort::normal, {kScope}, "a store and a fence, at each scope"};

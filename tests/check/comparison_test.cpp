@@ -25,10 +25,10 @@ TEST_CASE("a regression is a move the wrong way, beyond both the threshold and t
   CHECK(exit_against_healthy(moved("dram.read_gb_s", 0)) == 1);
   CHECK(exit_against_healthy(moved("l1.latency_cycles", 1.06)) == 1);
   CHECK(exit_against_healthy(moved("l1.latency_cycles", 0.5)) == 0);
-  const double noise = noise_floor(*find_figure("launch.enqueue_us")).share;
+  const double noise = noise_floor(*find_figure("sync.system_fence_cycles")).share;
   REQUIRE(noise > 0.1);
-  CHECK(exit_against_healthy(moved("launch.enqueue_us", 1 + (0.9 * noise))) == 0);
-  CHECK(exit_against_healthy(moved("launch.enqueue_us", 1 + (1.1 * noise))) == 1);
+  CHECK(exit_against_healthy(moved("sync.system_fence_cycles", 1 + (0.9 * noise))) == 0);
+  CHECK(exit_against_healthy(moved("sync.system_fence_cycles", 1 + (1.1 * noise))) == 1);
 }
 
 TEST_CASE("a figure that is lost, or nothing in common, is inconclusive") {

@@ -3,6 +3,7 @@
 
 #include "hardware/topology.hpp"
 #include "support/planted_node.hpp"
+#include "topics/catalogue.hpp"
 
 namespace warpgauge {
 namespace {
@@ -20,15 +21,17 @@ struct TimedNode {
   [[nodiscard]] double seconds_for(const Task& task) const {
     const Recording& recorded = recording_of("h100-sxm");
     const std::string_view probe = task.probe->name;
-    if (probe == "peer.copy") return 0.075 + (task.over_pcie ? 1.4 / 20 : 11.3 / 371);
-    if (probe == "peer.latency") return 0.01;
+    if (probe == "peer.copy") return 0.085 + (task.over_pcie ? 1.4 / 20 : 11.3 / 371);
+    if (probe == "peer.latency") return 0.02;
     if (probe == "peer.group") return 0.12 + (task.over_pcie ? 1.7 / 10 : 26.3 / 371);
     if (probe == "host.together") return 0.05 + (3.8 / 20);
     // With its own code, a Hopper GPU leaves these out.
     if (probe == "tensor.library" || task.probe->unproven) return 0.01;
     const auto after = std::ranges::find(recorded.telemetry, probe, &Telemetry::probe);
     REQUIRE(after != recorded.telemetry.end());
-    return field<double>(after->readings, "probe_ms").value_or(1e6) / 1e3 *
+    // A quick run's one stretch takes about as long as the first of the rounds, and half again.
+    const double rounds = drifts(*task.probe) ? 1.5 : 1;
+    return field<double>(after->readings, "probe_ms").value_or(1e6) / 1e3 * rounds *
            (probe == "host.numa" ? numa_nodes : 1);
   }
 

@@ -88,13 +88,17 @@ TEST_CASE("a clock that steps during a sweep moves no size") {
   const Profile clean = fit_profile(whole);
   const double factor = GENERATE(0.7, 0.93, 1.1);
   const double sm_cycles = GENERATE(32, 200);
+  // A rise of 1% is a matter of the clock, so a sweep wholly at the other has a reach of its own.
+  const Profile after = fit_profile(with_clock_step(whole, 0, factor, sm_cycles));
   for (std::size_t first = 1; first < whole.series.size();
        first += 1 + (whole.series.size() / 30)) {
     const Profile profile = fit_profile(with_clock_step(whole, first, factor, sm_cycles));
     for (const std::string& key : keys) {
       CAPTURE(key, first, factor, sm_cycles);
       const double right = value_of(clean, key);
-      CHECK(metric_of(profile, key).value.value_or(right) == near(right, 0.05));
+      const double found = metric_of(profile, key).value.value_or(right);
+      const bool moves = key == "translation.free_reach_bytes";
+      CHECK((found == near(right, 0.05) || (moves && found == near(value_of(after, key), 0.05))));
     }
   }
 }

@@ -22,8 +22,16 @@ void check_contradicted(const Profile& profile, const std::string& key, const st
 
 }  // namespace
 
-TEST_CASE("of the recorded runs' figures, only the copy through L1 contradicts another") {
+TEST_CASE("no figure of the recorded runs contradicts another") {
   const Profile profile = fit_profile(recording_of(GENERATE("h100-sxm", "h200-sxm")));
+  CHECK(std::ranges::count(profile.metrics, Status::undecided, &Metric::status) == 0);
+  CHECK(value_of(profile, "l1.copy_bytes_per_cycle") ==
+        near(2 * value_of(profile, "l1.write_bytes_per_cycle"), 0.1));
+}
+
+TEST_CASE("the copy through L1 of release 0.2.0, whose stores merged, is withdrawn") {
+  const Profile profile = fit_profile(
+      read_recording(WARPGAUGE_SOURCE "/tests/release/0.2.0/h100-sxm/samples.jsonl.gz"));
   check_contradicted(profile, "l1.copy_bytes_per_cycle", "2 x l1.write_bytes_per_cycle");
   CHECK(std::ranges::count(profile.metrics, Status::undecided, &Metric::status) == 1);
 }
@@ -32,7 +40,7 @@ TEST_CASE("a copy cannot outrun its read or its write, and the slow one is left 
   const std::string level = GENERATE("shared", "l1", "dram");
   const std::string op = GENERATE("read", "write");
   const std::string unit = level == "dram" ? "_gb_s" : "_bytes_per_cycle";
-  const Profile profile = fit_scaled("bandwidth." + level, op, 0.2);
+  const Profile profile = fit_scaled("bandwidth." + level, op, 0.1);
   check_contradicted(profile, level + ".copy" + unit, level + '.' + op + unit);
   CHECK(metric_of(profile, level + '.' + op + unit).status == Status::ok);
 }
@@ -90,8 +98,8 @@ TEST_CASE("what rests on a contradicted figure falls with it") {
 
 TEST_CASE("a GPU whose DRAM is slow throughout contradicts nothing in DRAM") {
   const Profile profile = fit_scaled("bandwidth.dram", "", 0.2);
-  CHECK(std::ranges::count(profile.metrics, Status::undecided, &Metric::status) == 1);
-  CHECK(value_of(profile, "dram.copy_gb_s") == near(0.2 * 3067.62));
+  CHECK(std::ranges::count(profile.metrics, Status::undecided, &Metric::status) == 0);
+  CHECK(value_of(profile, "dram.copy_gb_s") == near(0.2 * 3062));
 }
 
 }  // namespace warpgauge

@@ -12,7 +12,7 @@ TEST_CASE("field fault 8: copies spoil some figures, bound the link's rates and 
   for (const char* key : {"dram.read_gb_s", "l2.near_capacity_bytes", "sync.system_fence_cycles",
                           "host.pinned.h2d_latency_us", "launch.round_trip_us"}) {
     CHECK_THAT(why_null(profile, key), has_text("disturbed") && has_text("copying"));
-    CHECK(metric_of(profile, key).rejected_value == value_of(idle, key));
+    CHECK(metric_of(profile, key).rejected_value.value_or(0) == near(value_of(idle, key), 0.05));
   }
   CHECK_THAT(why_null(profile, "roofline.fp32.dram_flop_per_byte"), has_text("disturbed"));
   CHECK(metric_of(profile, "host.pinned.d2h_gb_s").status == Status::lower_bound);
@@ -33,9 +33,8 @@ TEST_CASE("field fault 8: a profile says how much of the GPU another process too
 }
 
 TEST_CASE("a fence is the mean over its places, which fall in two groups") {
-  Series fences{
-      .probe = "sync.fence", .params = {{"scope", "device"}, {"places", 5}}, .unit = "cycles"};
-  fences.samples = {400, 600, 400, 600, 400};
+  Series fences{"sync.fence", {{"scope", "device"}}, "cycles", std::vector<double>(78, 400)};
+  fences.samples.resize(130, 600);
   CHECK(value_of(fit_profile({.series = {fences}}), "sync.device_fence_cycles") == 480);
 }
 

@@ -28,11 +28,11 @@ inline void scale(Recording& recording, const std::string& probes, double factor
   }
 }
 
-// The recorded host was slow to send, which would be a warning beside every planted fault.
+// With no PCI ID, so that a test can make it another GPU by its name.
 inline const Recording& recorded_h200() {
   static const Recording recording = [] {
     Recording read = recording_of("h200-sxm");
-    scale(read, "host.*", 0.88, {{"direction", "h2d"}});
+    read.device.erase("pci_device_id");
     return read;
   }();
   return recording;
