@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <rapidjson/encodedstream.h>
 #include <rapidjson/stringbuffer.h>
+#include <sys/stat.h>
 #include <zlib.h>
 
 #include <array>
@@ -59,6 +60,17 @@ std::string with_lf_line_ends(std::string text) {
   return plain;
 }
 
+// As /dev/stderr and /dev/fd/3 do, or a link to them.
+bool names_descriptor(fs::path path) {
+  constexpr int kMostLinks = 40;
+  std::error_code error;
+  for (int links = 0; links < kMostLinks && fs::is_symlink(path, error); ++links) {
+    if (fs::equivalent(path.parent_path(), "/proc/self/fd", error)) return true;
+    path = path.parent_path() / fs::read_symlink(path, error);
+  }
+  return false;
+}
+
 [[noreturn]] void fail_to_write(const fs::path& path, const std::string& cause) {
   refuse("cannot write {}: {}", path.string(), cause);
 }
@@ -90,17 +102,22 @@ fs::path plain_name(const fs::path& path) {
 
 void write_atomically(const fs::path& path, std::string_view content) {
   std::error_code error;
-  if (fs::is_other(path, error)) {  // a device or a pipe must not be replaced by a file
-    const Descriptor stream(open(path.c_str(), O_WRONLY | O_CLOEXEC));
+  // A device or a pipe must not be replaced by a file, nor the log behind a descriptor.
+  if (fs::is_other(path, error) || names_descriptor(path)) {
+    const Descriptor stream(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
     if (stream.get() < 0 || !stream.write_all(content)) fail_to_write(path, system_message());
     return;
   }
   const fs::path target = fs::weakly_canonical(path, error);  // keeps a symbolic link in place
   if (error) fail_to_write(path, error.message());
   const std::string draft = fmt::format("{}.{}.tmp", target.string(), getpid());
-  const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
-  if (file.get() < 0 || !file.write_all(content) || fsync(file.get()) != 0 ||
-      std::rename(draft.c_str(), target.c_str()) != 0) {
+  const fs::file_status old = fs::status(target, error);
+  const bool replaces = fs::is_regular_file(old);
+  if (replaces && access(target.c_str(), W_OK) != 0) fail_to_write(path, system_message());
+  const auto mode = replaces ? static_cast<mode_t>(old.permissions() & fs::perms::all) : 0666;
+  const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode));
+  if (file.get() < 0 || (replaces && fchmod(file.get(), mode) != 0) || !file.write_all(content) ||
+      fsync(file.get()) != 0 || std::rename(draft.c_str(), target.c_str()) != 0) {
     const std::string cause = system_message();
     unlink(draft.c_str());
     fail_to_write(path, cause);

@@ -29,7 +29,8 @@ auto parse_file(const std::filesystem::path& path, Parse parse) {
   }
 }
 
-// Readers see the old file or the new one, never a part. Throws InputError.
+// Readers see the old file or the new one, never a part, and the file keeps its mode. A device, a
+// pipe or an open descriptor is appended to. Throws InputError.
 void write_atomically(const std::filesystem::path& path, std::string_view content);
 
 // A new temporary folder, which is removed with all that it holds.

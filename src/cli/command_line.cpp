@@ -351,6 +351,7 @@ class Parser {
 }  // namespace
 
 int run_command_line(int argc, const char* const* argv, const WorkerCommand& worker) {
+  reserve_standard_streams();
   std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size is then an error like a full disk
   ExitCode code = ExitCode::inconclusive;
   try {

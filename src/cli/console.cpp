@@ -1,5 +1,6 @@
 #include "cli/console.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -24,6 +25,13 @@ void print_aside(const std::string& text) { std::fputs(text.c_str(), stderr); }
 
 }  // namespace
 
+void reserve_standard_streams() {
+  // Opened the wrong way round, it still fails as a closed one does.
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
+}
+
 void print_data(std::string_view text) {
   show_progress("");
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0)
@@ -33,17 +41,23 @@ void print_data(std::string_view text) {
 void write_output(const std::string& output, std::string_view text,
                   const std::vector<std::filesystem::path>& inputs, bool is_profile) {
   if (output.empty() || output == "-") return print_data(text);
-  const std::filesystem::path target = output;
+  namespace fs = std::filesystem;
   std::error_code ignored;
-  const bool is_of_a_run =
-      plain_name(target) == kSamplesFile || (plain_name(target) == kProfileFile && !is_profile);
-  if (is_of_a_run && std::filesystem::exists(target, ignored))
-    refuse("-o {} would overwrite a file of a run", output);
-  for (const auto& input : inputs) {
-    if (std::filesystem::equivalent(input, target, ignored))
+  // By the name that is given, and by that of the file behind a link.
+  for (const fs::path& target : {fs::path(output), fs::weakly_canonical(output, ignored)}) {
+    const bool is_of_a_run =
+        plain_name(target) == kSamplesFile || (plain_name(target) == kProfileFile && !is_profile);
+    if (is_of_a_run && fs::exists(target, ignored))
+      refuse("-o {} would overwrite a file of a run", output);
+  }
+  for (const fs::path& input : inputs) {
+    const bool is_same = fs::equivalent(input == "-" ? "/dev/stdin" : input, output, ignored);
+    if (is_same && fs::is_regular_file(output, ignored))
       refuse("-o {} would overwrite the input", output);
   }
-  write_atomically(target, text);
+  // Opened anew, it would not share its place in the file with what else is printed there.
+  if (fs::equivalent(output, "/dev/stdout", ignored)) return print_data(text);
+  write_atomically(output, text);
 }
 
 void say(std::string_view text) {

@@ -8,6 +8,9 @@
 
 namespace warpgauge {
 
+// A closed one would give its number to the next file that is opened, and so what is printed.
+void reserve_standard_streams();
+
 // Throws InputError if it cannot be written.
 void print_data(std::string_view text);
 

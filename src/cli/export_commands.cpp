@@ -39,6 +39,8 @@ ExitCode report_command(const ReportRequest& request, const CheckRequest& check,
       if (known.insert(identity(peer)).second) peers.push_back(std::move(peer));
     }
   }
+  files.emplace_back(check.policy.value_or(""));
+  files.insert(files.end(), check.specs.begin(), check.specs.end());
   write_output(output,
                request.plot ? report_plot(profiles, *request.plot, peers)
                             : report_page(profiles, standards_of(check), peers),

@@ -47,27 +47,49 @@ void keep_beside(const std::filesystem::path& samples, const char* name,
   throw MeasureError(fmt::format("{}; the samples are kept for 'warpgauge fit'", error.what()));
 }
 
-// Adds its profile to `node`.
-ExitCode fit_and_show(const std::filesystem::path& samples, std::vector<Profile>& node) {
-  const Recording recording = read_recording(samples);
+// One GPU of a run.
+struct Result {
+  std::filesystem::path samples;
+  Recording recording;
+  Profile profile;
+};
+
+Result fit_and_store(const std::filesystem::path& samples) {
+  Recording recording = read_recording(samples);
   const std::string text = to_text(fit_profile(recording));
-  const Profile& profile = node.emplace_back(parse_profile(text));  // rounded as it is stored
   keep_beside(samples, kProfileFile, text);
-  print_data(render_table(profile, output_takes_colour()) + '\n');
-  warn(profile.warnings);
-  const ExitCode code = outcome_of(recording, profile);
-  say("samples, profile and report are in " + samples.parent_path().string());
-  return code;
+  return {samples, std::move(recording), parse_profile(text)};  // rounded as it is stored
 }
 
-void report_node(const std::vector<std::filesystem::path>& files,
-                 const std::vector<Profile>& node) {
-  for (std::size_t gpu = 0; gpu < node.size(); ++gpu) {
-    std::vector<Profile> peers = node;
+void store_reports(const std::vector<Result>& results) {
+  for (std::size_t gpu = 0; gpu < results.size(); ++gpu) {
+    auto peers = collect(results, &Result::profile);
     peers.erase(peers.begin() + static_cast<std::ptrdiff_t>(gpu));
-    keep_beside(files[gpu], "report.html", report_page({node[gpu]}, {}, peers));
+    keep_beside(results[gpu].samples, "report.html",
+                report_page({results[gpu].profile}, {}, peers));
   }
-  print_data(render_matrix(node));
+}
+
+// A fault of the hardware is the outcome even where nothing can be printed.
+ExitCode show_results(const std::vector<Result>& results) {
+  ExitCode code = ExitCode::ok;
+  std::optional<std::string> failure;
+  const auto print = [&](const std::string& text) {
+    try {
+      print_data(text);
+    } catch (const InputError& error) {
+      failure = error.what();
+    }
+  };
+  for (const auto& [samples, recording, profile] : results) {
+    print(render_table(profile, output_takes_colour()) + '\n');
+    warn(profile.warnings);
+    code = worse(code, outcome_of(recording, profile));
+    say("samples, profile and report are in " + samples.parent_path().string());
+  }
+  print(render_matrix(collect(results, &Result::profile)));
+  if (failure) say(*failure);
+  return failure ? worse(code, ExitCode::bad_input) : code;
 }
 
 ExitCode examine_gpu(const WorkerCommand& worker, const Device& gpu, const Schedule& schedule) {
@@ -101,21 +123,21 @@ ExitCode examine_gpu(const WorkerCommand& worker, const Device& gpu, const Sched
 }  // namespace
 
 ExitCode run_command(const WorkerCommand& worker, const RunRequest& request) {
-  ExitCode code = ExitCode::ok;
-  std::vector<std::filesystem::path> files;
-  std::vector<Profile> node;
+  // All is stored before anything is printed, since a reader that leaves ends this process.
+  std::vector<Result> results;
   const RunProgress progress{show_task, [&](const std::filesystem::path& samples) {
-                               code = worse(code, fit_and_show(files.emplace_back(samples), node));
+                               results.push_back(fit_and_store(samples));
                              }};
   try {
     const bool complete = record_node(worker, request, progress);
-    report_node(files, node);
+    store_reports(results);
     if (!complete) throw MeasureError("interrupted");
   } catch (const MeasureError& error) {
+    const ExitCode code = show_results(results);
     say(error.what());
-    code = worse(code, ExitCode::inconclusive);
+    return worse(code, ExitCode::inconclusive);
   }
-  return code;
+  return show_results(results);
 }
 
 ExitCode doctor_command(const WorkerCommand& worker, const std::vector<std::string>& devices) {

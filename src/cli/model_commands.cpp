@@ -97,10 +97,16 @@ ExitCode verify_command(const WorkerCommand& worker, const std::string& source,
     if (gap.cause == Gap::Cause::corrupted) code = ExitCode::hardware_failed;
   }
   if (times.kernels.empty()) return code;
-  // The table comes first, so that a file that cannot be written loses nothing.
+  // The times reach the file even if nobody reads the table, and the table even if the file fails.
+  std::exception_ptr unwritten;
+  try {
+    if (!output.empty())
+      write_output(output, pretty(verification), {file, request.measured.value_or("")});
+  } catch (const InputError&) {
+    unwritten = std::current_exception();
+  }
   if (output != "-") print_data(as_json ? pretty(verification) : render_verification(verification));
-  if (!output.empty())
-    write_output(output, pretty(verification), {file, request.measured.value_or("")});
+  if (unwritten) std::rethrow_exception(unwritten);
   return code;
 }
 

@@ -219,13 +219,43 @@ TEST_CASE("no output replaces its input, or a run's files") {
   const Shell shell;
   shell.must(
       "warpgauge-scripted run --only latency.shared; cp runs/*/*/gpu0/* .; cp profile.json p; echo "
-      "'-dram_latency 1' >base; md5sum * >.sums || true");
+      "'-dram_latency 1' >base; echo {} >policy; ln -s samples.jsonl link; md5sum * >.sums || "
+      "true");
   for (const char* command :
        {"export p --to csv -o p", "report p -o profile.json", "samples runs -o samples.jsonl",
-        "export h100-sxm --to accel-sim --base base -o base"}) {
+        "export h100-sxm --to accel-sim --base base -o base", "report p --policy policy -o policy",
+        "export - --to csv -o p <p", "export p --to csv -o link",
+        "export p --to csv -o /dev/stdout >>p"}) {
     CHECK_THAT(shell(std::string("warpgauge ") + command).err, has_text("would overwrite"));
   }
   shell.must("md5sum --check .sums");
+}
+
+TEST_CASE("an output to a descriptor goes after what its log holds") {
+  const Shell shell;
+  const std::string output =
+      GENERATE("/dev/stdout >>log", "/dev/stderr 2>>log", "/dev/fd/5 5>>log", "link 5>>log");
+  shell.must("ln -s /dev/fd/5 link; echo before >log; warpgauge export h100-sxm --to csv -o " +
+             output);
+  CHECK(shell.must("cat log") == "before\n" + shell.must("warpgauge export h100-sxm --to csv"));
+}
+
+TEST_CASE("verify's times survive a closed output, or a file that cannot be written") {
+  const Shell shell;
+  const std::string verify = "warpgauge verify h100-sxm --measured h100-sxm -o ";
+  CHECK(shell(verify + "times.json >&-").code == 2);
+  CHECK(parse_json(shell.must("cat times.json"))["kernels"].size() == 30);
+  const ShellResult unwritten = shell(verify + "missing/times.json");
+  CHECK(unwritten.code == 2);
+  CHECK_THAT(unwritten.out, has_text("Median error"));
+}
+
+TEST_CASE("a file that an output replaces keeps its mode") {
+  const std::string mode = GENERATE("600", "664");
+  CHECK(Shell().must(
+            "umask 022; touch out; chmod " + mode +
+            " out; warpgauge export h100-sxm --to csv -o out; test -s out && stat -c %a out") ==
+        mode + '\n');
 }
 
 }  // namespace warpgauge

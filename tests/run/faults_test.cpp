@@ -96,6 +96,24 @@ TEST_CASE("field fault 18: a disk that fills at the end leaves no part of a prof
   CHECK(shell.must("warpgauge fit runs | warpgauge get - shared.latency_cycles") == "15\n");
 }
 
+TEST_CASE("a run whose output is closed, full or unread stores all that it measured") {
+  const Shell shell;
+  const std::string ending = GENERATE(">&-", "<&- >&- 2>&-", ">/dev/full", "| true", "2>&1 | true");
+  const auto run = [&](const char* script) {
+    return shell(
+        fmt::format("SCRIPT='{}' warpgauge-scripted run --only 'latency.shared,bandwidth.l2' {}",
+                    script, ending));
+  };
+  CAPTURE(ending);
+  const bool is_piped = ending.ends_with("true");
+  const int code = run(R"({"gpus":4})").code;
+  CHECK((is_piped || code == 2));
+  CHECK(shell.must("ls runs/*/*/*/{profile.json,report.html} | wc -l") == "8\n");
+  CHECK(shell.must("for gpu in runs/*/*/*; do warpgauge get $gpu run.complete; tail -n 1 "
+                   "$gpu/samples.jsonl | grep -c '\"end\"'; done | sort -u") == "1\ntrue\n");
+  if (!is_piped) CHECK(run(R"({"corrupt":"bandwidth.l2"})").code == 1);
+}
+
 TEST_CASE("field fault 8: a disturbed probe is measured again, and its first samples are void") {
   const ScriptedRun run(R"({"disturb":"bandwidth.dram","times":2})", "--only 'bandwidth.*'");
   CHECK(run.result.code == 0);
