@@ -53,10 +53,10 @@ void fit_l1_sector(const Evidence& evidence, Findings& findings) {
   // The first stride that always misses is all that tells a size from the next. The stride before
   // it must not always miss too.
   const auto holds_at_knee = [&](const auto& one) {
-    const auto knee = std::ranges::lower_bound(curve, one.first, {}, &Point::x) - curve.begin();
-    const auto points = curve.begin();
-    return !far_off(one.second.residuals.begin()[knee]) &&
-           far_off((points[knee - 1].y.value / points[knee].y.value) - 1);
+    const auto knee = static_cast<std::size_t>(
+        std::ranges::lower_bound(curve, one.first, {}, &Point::x) - curve.begin());
+    return !far_off(one.second.residuals[knee]) &&
+           far_off((curve[knee - 1].y.value / curve[knee].y.value) - 1);
   };
 
   std::optional<Line> law;

@@ -26,7 +26,7 @@ Inventory take_inventory(const WorkerCommand& command);
 
 // Runs each task. One that fails or hangs becomes a gap, and a new worker takes the rest, but for
 // those that need what was lost. Those that were disturbed are tried again at the end, up to twice,
-// unless their GPU is never free. Returns early if the run is interrupted.
+// unless their GPU was given up. Returns early if the run is interrupted.
 Losses supervise(const WorkerCommand& command, Job job, const Listener& listener,
                  Losses losses = {});
 

@@ -1,11 +1,11 @@
 // Another process on the first GPU. It prints a line once it is at work.
 //
 //   warpgauge-intruder kernels SECONDS                    never rests
-//   warpgauge-intruder frames SECONDS WORK_MS PERIOD_MS   as a desktop, or a server with few
-//   callers warpgauge-intruder copies SECONDS KIB [FLAG...]       from the host, each waited for.
-//   Flags:
-//                                                         back (to the host), queued, roaming
+//   warpgauge-intruder frames SECONDS WORK_MS PERIOD_MS   as a desktop, or a light server
+//   warpgauge-intruder copies SECONDS KIB [FLAG...]       from the host, each waited for
 //   warpgauge-intruder memory SECONDS MEGABYTES           leaves the next process that much
+//
+// A flag of `copies` is back (to the host), queued (not waited for) or roaming (over the buffer).
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
