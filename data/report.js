@@ -36,3 +36,6 @@ function showTip(event) {
 
 addEventListener("pointerover", showTip);
 addEventListener("scroll", () => { tip.hidden = true; });
+
+// What is signed on paper must list the serial numbers.
+addEventListener("beforeprint", () => document.getElementById("inventory")?.setAttribute("open", ""));

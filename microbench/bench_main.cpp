@@ -92,7 +92,7 @@ class Suite {
     }
   }
 
-  Node node_{Job{}, [](int /*device*/) {}};
+  Node node_{JobSettings{}, [](int /*device*/) {}};
   std::string prepared_;
   Trial trial_;
   ExitCode outcome_ = ExitCode::ok;

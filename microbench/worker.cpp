@@ -6,6 +6,7 @@
 
 #include "base/descriptor.hpp"
 #include "base/stopwatch.hpp"
+#include "base/text.hpp"
 #include "harness/describe.hpp"
 #include "harness/handles.hpp"
 #include "harness/node.hpp"
@@ -56,10 +57,10 @@ void run_task(Gpu& gpu, const Task& task, const Planner& planner, Node* node,
   }
 }
 
-// A link that hangs is told from a slow one by the waits that end.
+// A task that hangs is told from a long one by the waits that end.
 void report_progress(Gpu& gpu, const Task& task, const Channel& channel) {
   std::function<void()> report;
-  if (task.uses_peer_links()) {
+  if (task.reports_progress()) {
     report = [&channel, last = Stopwatch()]() mutable {
       if (last.seconds() < 0.1) return;
       channel.send(Alive{});
@@ -73,12 +74,12 @@ void report_progress(Gpu& gpu, const Task& task, const Channel& channel) {
 void run_job(const Job& job, const Planner& planner, Node& node, const Channel& channel) {
   std::set<int> placed;
   for (const Task& task : job.tasks) {
-    Gpu& gpu = node.ready_for(job.plan_only ? Task{task.probe, {}, task.device} : task);
+    Gpu& gpu = node.ready_for(job.settings.plan_only ? Task{task.probe, {}, task.device} : task);
     channel.send(Begin{});
     if (placed.insert(gpu.index).second)
       channel.send(Telemetry{"", merged(gpu.nvml.state(), gpu.placement)});
     report_progress(gpu, task, channel);
-    run_task(gpu, task, planner, job.plan_only ? nullptr : &node, channel);
+    run_task(gpu, task, planner, job.settings.plan_only ? nullptr : &node, channel);
     report_progress(gpu, {task.probe}, channel);
     channel.send(Finish{});
   }
@@ -116,9 +117,13 @@ int serve_request(const std::string& request, const Planner& planner) {
   try {
     if (request == kInventoryRequest) {
       channel.send(describe_node());
+    } else if (request.starts_with(kCountersRequest)) {
+      for (const auto address :
+           split(std::string_view(request).substr(kCountersRequest.size()), ' '))
+        channel.send(Telemetry{"", NvmlDevice(std::string(address)).error_counters()});
     } else {
       const Job job = decode_job(request);
-      node.emplace(job, [&](int device) { channel.send(Opening{device}); });
+      node.emplace(job.settings, [&](int device) { channel.send(Opening{device}); });
       run_job(job, planner, *node, channel);
     }
     return EXIT_SUCCESS;

@@ -34,7 +34,7 @@ warpgauge_folder(check fit run)
 warpgauge_folder(model profile)
 warpgauge_folder(verify model run)
 warpgauge_folder(explain model)
-warpgauge_folder(export fit)
+warpgauge_folder(export check)
 warpgauge_folder(report check)
 warpgauge_folder(cli report export explain verify)
 

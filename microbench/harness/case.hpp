@@ -39,7 +39,6 @@ using Scout = std::function<double(const Fields& candidate, const Sampler&)>;
 
 // Sampling stops once the median's interval is within this share of it.
 inline constexpr double kDeviceTolerance = 0.005;
-inline constexpr double kHostTolerance = 0.03;
 
 // Takes the GPU, and a scout as well if it tunes.
 struct Prepare : std::function<Trial(Gpu&, const Scout&)> {
@@ -79,6 +78,8 @@ struct Plan {
   std::vector<Case> cases{};
   // More cases in the light of all outcomes so far; called until it gives none.
   std::function<std::vector<Case>(const std::vector<Outcome>&)> refine{};
+  // False where a contention check would let the GPU cool, or a repeat would take too long.
+  bool is_watched = true;
 
   void add(Fields params, Prepare prepare, double tolerance = kDeviceTolerance) {
     cases.push_back({std::move(params), std::move(prepare), tolerance});

@@ -64,11 +64,14 @@ void Gpu::take_workspace() {
   workspace_bytes = workspace().bytes;
 }
 
+std::size_t Gpu::free_memory() { return device_memory().free; }
+
 Target Gpu::target_for(const Task& task) const {
   Target now = static_cast<const Target&>(*this);
-  now.free_bytes = device_memory().free;
+  now.free_bytes = free_memory();
   now.peers = task.peer ? std::vector{*task.peer} : task.others;
   now.routes = task.routes;
+  now.soak_seconds = task.soak_seconds;
   // An eighth of the bytes hides that link's latency as well, and a node has dozens of pairs.
   if (task.over_pcie) now.workspace_bytes = std::min(now.workspace_bytes, 32 * kMiB);
   return now;

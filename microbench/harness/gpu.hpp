@@ -47,6 +47,9 @@ class Gpu : public Target {
   // new.
   bool connect(const std::vector<Route>& wanted);
 
+  // Of the current GPU.
+  [[nodiscard]] static std::size_t free_memory();
+
   // As it stands now.
   [[nodiscard]] Target target_for(const Task& task) const;
 

@@ -39,6 +39,13 @@ inline Event make_event() {
   return Event(event);
 }
 
+// Both have happened.
+inline double seconds_between(const Event& start, const Event& stop) {
+  float milliseconds = 0;
+  check(cudaEventElapsedTime(&milliseconds, start.get(), stop.get()), "read a timer");
+  return milliseconds * 1e-3;
+}
+
 // Names a scope in a profiler.
 class NvtxRange {
  public:

@@ -5,11 +5,11 @@
 namespace warpgauge {
 
 // The watch pins host memory when it first looks, which must be while this thread is near its GPU.
-Node::OpenGpu::OpenGpu(int device, const Job& job)
-    : gpu(device, job.effort, job.max_memory),
+Node::OpenGpu::OpenGpu(int device, JobSettings settings)
+    : gpu(device, settings.effort, settings.max_memory),
       awake_mhz(wake_up(gpu)),
       watch(contention_sensors(gpu), gpu.others, device) {
-  if (job.plan_only) {
+  if (settings.plan_only) {
     watch.survey();
   } else {
     watch.begin();
@@ -19,7 +19,7 @@ Node::OpenGpu::OpenGpu(int device, const Job& job)
 
 Gpu& Node::turn_to(int device, const Task& task) {
   on_opening_(device);
-  const auto [place, is_new] = open_.try_emplace(device, device, job_);
+  const auto [place, is_new] = open_.try_emplace(device, device, settings_);
   OpenGpu& open = place->second;
   if (!is_new) {
     open.gpu.make_current();

@@ -12,9 +12,9 @@ namespace warpgauge {
 
 class Node {
  public:
-  // The job's tasks are not used. `on_opening` hears of each GPU before anything is asked of it.
-  Node(Job job, std::function<void(int device)> on_opening)
-      : job_(std::move(job)), on_opening_(std::move(on_opening)) {}
+  // `on_opening` hears of each GPU before anything is asked of it.
+  Node(JobSettings settings, std::function<void(int device)> on_opening)
+      : settings_(settings), on_opening_(std::move(on_opening)) {}
 
   // Returns the task's GPU, current and awake, with its partners awake too. Throws NeverFree,
   // unless the job only plans.
@@ -25,7 +25,7 @@ class Node {
 
  private:
   struct OpenGpu {
-    OpenGpu(int device, const Job& job);
+    OpenGpu(int device, JobSettings settings);
     Gpu gpu;
     double awake_mhz;
     Watch watch;
@@ -33,7 +33,7 @@ class Node {
 
   Gpu& turn_to(int device, const Task& task);
 
-  Job job_;
+  JobSettings settings_;
   std::function<void(int)> on_opening_;
   std::map<int, OpenGpu> open_;
   Gpu* under_test_ = nullptr;

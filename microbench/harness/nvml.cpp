@@ -133,6 +133,29 @@ Fields NvmlDevice::state() const {
   return state;
 }
 
+Fields NvmlDevice::error_counters() const {
+  using namespace telemetry;
+  constexpr int kCorrected = 0;
+  constexpr int kUncorrected = 1;
+  constexpr int kSinceDriverLoad = 0;
+  if (handle_ == nullptr) return {};
+  Fields counters = nvlink_error_counters();
+  for (const auto& [counter, kind] :
+       {std::pair{kEccCorrected, kCorrected}, {kEccUncorrected, kUncorrected}}) {
+    put(counters, counter.name,
+        query<unsigned long long>("nvmlDeviceGetTotalEccErrors", handle_, kind, kSinceDriverLoad));
+  }
+  if (unsigned corrected = 0, uncorrected = 0, pending = 0, failed = 0;
+      call("nvmlDeviceGetRemappedRows", handle_, &corrected, &uncorrected, &pending, &failed)) {
+    counters.insert({kRowsCorrected(corrected), kRowsUncorrected(uncorrected),
+                     kRemapPending(pending), kRemapFailed(failed)});
+  } else {  // before Ampere, pages are retired
+    put(counters, kRemapPending.name, query("nvmlDeviceGetRetiredPagesPendingStatus", handle_));
+  }
+  put(counters, kPcieReplays.name, query("nvmlDeviceGetPcieReplayCounter", handle_));
+  return counters;
+}
+
 std::optional<unsigned> NvmlDevice::pcie_generation() const {
   return query("nvmlDeviceGetCurrPcieLinkGeneration", handle_);
 }

@@ -21,6 +21,9 @@ class NvmlDevice {
   // Clocks, temperature, power and throttle reasons, now.
   [[nodiscard]] Fields state() const;
 
+  // Those of topics/telemetry.hpp that the driver gives.
+  [[nodiscard]] Fields error_counters() const;
+
   [[nodiscard]] std::optional<unsigned> pcie_generation() const;
   [[nodiscard]] std::optional<unsigned> pcie_width() const;
   // The busier direction's, each over 20 ms.
@@ -30,6 +33,7 @@ class NvmlDevice {
   [[nodiscard]] LinkEnds link_ends() const;
 
  private:
+  [[nodiscard]] Fields nvlink_error_counters() const;
   [[nodiscard]] Number active_nvlinks() const;
   [[nodiscard]] Number active_c2c_links() const;
   void* handle_ = nullptr;

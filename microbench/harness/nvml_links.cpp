@@ -7,6 +7,7 @@
 #include "harness/numa.hpp"
 #include "harness/nvml.hpp"
 #include "harness/nvml_call.hpp"
+#include "topics/telemetry.hpp"
 
 namespace warpgauge {
 namespace {
@@ -15,7 +16,16 @@ constexpr unsigned kMaxNvlinks = 36;
 constexpr int kPairHasNvlink = 2;
 constexpr int kLinkServesPeers = 0;
 
-enum class Field : unsigned { nvlink_state = 165, c2c_count = 170, c2c_state = 171 };
+enum class Field : unsigned {
+  replays = 161,
+  recoveries = 162,
+  crc_errors = 163,
+  nvlink_state = 165,
+  c2c_count = 170,
+  c2c_state = 171,
+  blackwell_bad_packets = 208,
+  blackwell_recoveries = 215
+};
 enum class FarEnd : unsigned { gpu = 0, host = 1, nvswitch = 2, unknown = 255 };
 
 struct FieldValue {
@@ -23,15 +33,17 @@ struct FieldValue {
   unsigned link;
   std::int64_t timestamp, latency;
   int type, result;
-  unsigned value, upper_half;
+  std::uint64_t value;
 };
 
 // The call succeeds even where the field is not supported.
-std::optional<unsigned> field_of(void* device, Field field, unsigned link = 0) {
-  FieldValue asked{field, link, 0, 0, 0, -1, 0, 0};
+std::optional<std::uint64_t> field_of(void* device, Field field, unsigned link = 0) {
+  FieldValue asked{field, link, 0, 0, 0, -1, 0};
   const bool answered = device != nullptr &&
                         nvml::call("nvmlDeviceGetFieldValues", device, 1, &asked) &&
                         asked.result == 0;
+  constexpr int kUnsignedInt = 1;
+  if (asked.type == kUnsignedInt) asked.value &= 0xffffffffU;
   return answered ? std::optional(asked.value) : std::nullopt;
 }
 
@@ -61,9 +73,35 @@ Number NvmlDevice::active_c2c_links() const {
   const auto count = field_of(handle_, Field::c2c_count);
   if (!count) return {};
   double active = 0;
-  for (unsigned link = 0; link < std::min(*count, kMaxNvlinks); ++link)
+  for (unsigned link = 0; link < *count && link < kMaxNvlinks; ++link)
     active += field_of(handle_, Field::c2c_state, link).value_or(1) == 1 ? 1 : 0;
   return active;
+}
+
+// Each generation has its own way to give them.
+Fields NvmlDevice::nvlink_error_counters() const {
+  struct Counter {
+    const Param<>& name;
+    std::vector<Field> fields;
+    int before_hopper;
+  };
+  const auto up = links_that_are_up(handle_).value_or(std::vector<unsigned>{});
+  Fields sums;
+  for (const auto& [name, fields, before_hopper] :
+       {Counter{telemetry::kNvlinkReplays, {Field::replays}, 0},
+        Counter{telemetry::kNvlinkRecoveries, {Field::recoveries, Field::blackwell_recoveries}, 1},
+        Counter{
+            telemetry::kNvlinkCrcErrors, {Field::crc_errors, Field::blackwell_bad_packets}, 2}}) {
+    for (const unsigned link : up) {
+      std::optional<std::uint64_t> count;
+      for (const Field field : fields) count = count ? count : field_of(handle_, field, link);
+      if (!count)
+        count = nvml::query<std::uint64_t>("nvmlDeviceGetNvLinkErrorCounter", handle_, link,
+                                           before_hopper);
+      if (count) sums[name.name] = name.in(sums).value_or(0) + static_cast<double>(*count);
+    }
+  }
+  return sums;
 }
 
 LinkEnds NvmlDevice::link_ends() const {

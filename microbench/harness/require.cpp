@@ -34,6 +34,11 @@ void require_beyond_l2(const Target& gpu, std::size_t footprint) {
                 ", and memory allows " + format_bytes(static_cast<double>(footprint)));
 }
 
+void require_room_for_load(const Target& gpu) {
+  if (gpu.others.share > 0.1)
+    throw Disturbed("another process leaves no room for a sustained load");
+}
+
 void require_clusters(const Target& gpu) {
   require_code(gpu, 90, "a cluster");
   if (gpu.device.cluster_launch == false) throw lacking("this GPU takes no cluster launch");

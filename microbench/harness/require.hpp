@@ -22,4 +22,7 @@ void require_code(const Target& gpu, unsigned architecture, const std::string& f
 // The same for launches in clusters.
 void require_clusters(const Target& gpu);
 
+// Throws Disturbed where the GPU would cool during others' turns, and keep a higher clock for it.
+void require_room_for_load(const Target& gpu);
+
 }  // namespace warpgauge

@@ -1,7 +1,5 @@
 #include "harness/sampler.hpp"
 
-#include <cmath>
-
 #include "base/statistics.hpp"
 #include "base/stopwatch.hpp"
 #include "harness/clean_samples.hpp"
@@ -18,11 +16,6 @@ void take_one(const Sampler& sample, CleanSamples& clean) {
   const Stopwatch watch;
   const Reading reading = sample();
   clean.add(reading, watch.seconds());
-}
-
-bool is_stable(const std::vector<double>& samples, double tolerance) {
-  const Interval interval = median_interval(samples);
-  return (interval.high - interval.low) / 2 <= tolerance * std::abs(median(samples));
 }
 
 double patience_seconds(Effort effort) {
@@ -175,8 +168,8 @@ bool run_watched_plan(const Plan& plan, const Task& task, Gpu& gpu, Watch& watch
   bool quiet = true;
   try {
     require_idle_engines(task, gpu);
-    run_plan(plan, task, gpu, {hold, sink.on_gap});
-    at_both_ends(&Watch::end);
+    run_plan(plan, task, gpu, plan.is_watched ? RecordSink{hold, sink.on_gap} : sink);
+    if (plan.is_watched) at_both_ends(&Watch::end);
   } catch (const Disturbed& disturbance) {
     sink.on_gap(task.gap(Gap::Cause::disturbed, disturbance.what()));
     quiet = false;

@@ -24,6 +24,7 @@ struct Target {
   bool reports_link = false;      // NVML gives the PCIe link's state
   std::vector<int> peers{};       // those that the task names
   std::vector<Route> routes{};
+  double soak_seconds = 0;
   Contention others{};
 
   // The device's facts as launches take them.

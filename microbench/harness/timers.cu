@@ -32,9 +32,8 @@ struct Events {
   Event joined = make_event();
 
   [[nodiscard]] Reading reading(double sm_mhz, double count) const {
-    float milliseconds = 0;
-    check(cudaEventElapsedTime(&milliseconds, start.get(), stop.get()), "read a timer");
-    return {milliseconds * 1e3 / count, sm_mhz, milliseconds * 1e-3};
+    const double seconds = seconds_between(start, stop);
+    return {seconds * 1e6 / count, sm_mhz, seconds};
   }
 };
 

@@ -8,45 +8,11 @@
 #include "base/text.hpp"
 #include "harness/plan.hpp"
 #include "tensor/tensor_choice.hpp"
-#include "tensor/tensor_kernel.cuh"
+#include "tensor/tensor_variant.cuh"
 #include "topics/telemetry.hpp"
 
 namespace warpgauge {
 namespace {
-
-struct Variant {
-  TensorKernel kernel;
-  bool fastest;
-  bool older_shape;  // than code built for this GPU would use
-  bool unproven = false;
-
-  [[nodiscard]] std::string name() const {
-    return std::string(kernel.shape.sparse ? "sparse " : "") + kernel.shape.format.type.word + ' ' +
-           kernel.instruction.word;
-  }
-  [[nodiscard]] Fields fields() const {
-    Fields all{kernel.shape.format.type, kernel.instruction, tensor::kSparse(kernel.shape.sparse),
-               tensor::kFastest(fastest)};
-    if (older_shape) all.insert(tensor::kOlderShape(true));
-    return all;
-  }
-};
-
-std::vector<Variant> all_variants(const Target& target) {
-  auto kernels = mma_kernels(target.code.architecture);
-  if (target.code.wgmma) std::ranges::copy(wgmma_kernels(), std::back_inserter(kernels));
-  std::vector<Variant> variants;
-  variants.reserve(kernels.size());
-  const auto native = mma_kernels(target.architecture);
-  for (std::size_t i = 0; i < kernels.size(); ++i) {
-    const TensorKernel& kernel = kernels[i];
-    variants.push_back(
-        {kernel,
-         is_fastest(kernel.instruction, kernel.shape.format, target.architecture, target.code),
-         i < native.size() && native[i].architecture > kernel.architecture});
-  }
-  return variants;
-}
 
 std::vector<Variant> blackwell_variants(const Target& target) {
   require_blackwell_code(target);
@@ -64,47 +30,6 @@ Case other_blackwell_family(const Target& target) {
   return skipped_case({has_it ? tensor::kInstruction("mma") : tensor::kInstruction("tcgen05")},
                       has_it ? "this GPU's mma.sync lacks the type" : "this GPU has no tcgen05",
                       Gap::Cause::not_applicable);
-}
-
-// Dense, and the best instruction that there is a probe for.
-bool is_headline(const Target& target, const Variant& variant) {
-  return !variant.kernel.shape.sparse && (variant.fastest || !target.code.wgmma);
-}
-
-TensorMemory upload(const Gpu& gpu, const TensorProblem& problem) {
-  constexpr std::size_t kPartBytes = 256 * kKiB;
-  std::byte* base = gpu.workspace().first(3 * kPartBytes).data;
-  gpu.upload(base, problem.shape.format.packed(problem.a));
-  gpu.upload(base + kPartBytes, problem.shape.format.packed(problem.b));
-  gpu.clear(base + (2 * kPartBytes), kPartBytes);
-  return {base, base + kPartBytes, reinterpret_cast<double*>(base + (2 * kPartBytes))};
-}
-
-// Returns the data to time the kernel on.
-TensorMemory check_and_load(const Gpu& gpu, const Variant& variant, TensorKernel::Function function,
-                            TensorData data) {
-  require_code(gpu, variant.kernel.architecture, variant.name());
-  if (function == nullptr && variant.unproven) throw lacking("this GPU has no " + variant.name());
-  if (function == nullptr) {
-    // With wgmma the type has its figure; without, the GPU's own instruction has no probe.
-    throw Unmeasurable(gpu.code.wgmma ? Gap::Cause::not_applicable : Gap::Cause::skipped,
-                       "mma.sync only emulates FP8 on this GPU");
-  }
-  constexpr Rounds kRounds{1, 0, 1};
-  const TensorProblem problem(variant.kernel.shape, TensorData::small_integers);
-  const TensorMemory memory = upload(gpu, problem);
-  const std::size_t shared_bytes = variant.kernel.shared_bytes;
-  if (shared_bytes > 0) allow_shared(function, shared_bytes);
-  launch(function, {gpu.stream(), 1, variant.kernel.group_threads, shared_bytes}, memory, kRounds,
-         gpu.results<LoopTiming>());
-  constexpr unsigned kPasses = kRounds.total() * kTensorUnroll / kTiles;
-  auto expected = problem.product();
-  for (double& sum : expected) sum *= kPasses;
-  if (gpu.fetch(memory.d, expected.size()) != expected) {
-    if (variant.unproven) throw unproven_result(variant.name());
-    throw CorruptCopy(variant.name() + " gave another result than the host");
-  }
-  return upload(gpu, {variant.kernel.shape, data});
 }
 
 // Every SM at work, for a chosen time.
@@ -178,9 +103,7 @@ Reading sustain(const Load& load, double seconds, const Contention& others) {
 // The warm-up and six samples fill the last half second of three.
 Case sustained_case(const Variant& variant) {
   const auto prepare = [=](Gpu& gpu, const Scout& scout) {
-    // The GPU cools during the others' turns, and keeps a higher clock for it.
-    if (gpu.others.share > 0.1)
-      throw Disturbed("another process leaves no room for a sustained load");
+    require_room_for_load(gpu);
     const Load load(gpu, variant, TensorData::random, scout);
     const auto rates = std::make_shared<std::vector<double>>();
     const Sampler sample = [load, rates, &gpu] {
@@ -241,12 +164,11 @@ Plan plan_bursts(const Target& target, const std::vector<Variant>& variants) {
 }
 
 Plan plan_sustained(const Target& target, const std::vector<Variant>& variants) {
-  const Option usual = target.code.architecture >= 80 ? kBf16.type : kFp16.type;
   Plan plan;
   for (const Variant& variant : variants) {
     if (!is_headline(target, variant)) continue;
     const bool wanted = target.effort == Effort::full ||
-                        variant.kernel.shape.format.type == usual ||
+                        variant.kernel.shape.format.type == usual_type(target) ||
                         variant.kernel.overlapped == nullptr;  // it then says why not
     plan.cases.push_back(wanted ? sustained_case(variant)
                                 : skipped_case(variant.fields(), "measured only with --full"));

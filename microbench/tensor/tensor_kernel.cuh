@@ -15,7 +15,14 @@ inline constexpr unsigned kTensorUnroll = 4 * kTiles;  // instructions in an ite
 struct TensorMemory {
   const void* a;
   const void* b;
-  double* d;  // the first block's first warp or warpgroup leaves its result here
+  double* d;
+  unsigned kept_groups = 1;  // the first so many warps or warpgroups leave their sums in d, in turn
+
+  // Where the thread's group leaves its sums, or null.
+  [[nodiscard]] __device__ double* sums_of_group(unsigned threads, unsigned sums) const {
+    const unsigned group = ((blockIdx.x * blockDim.x) + threadIdx.x) / threads;
+    return group < kept_groups ? d + (std::size_t{group} * sums) : nullptr;
+  }
 };
 
 struct TensorKernel {

@@ -27,8 +27,8 @@ __device__ void multiply(TensorMemory memory, Rounds rounds, LoopTiming* timings
 #pragma unroll
   for (unsigned i = Mma::kD; i < Chains * Mma::kD; ++i)
     sums[0][i % Mma::kD] += sums[i / Mma::kD][i % Mma::kD];
-  const bool first = blockIdx.x == 0 && threadIdx.x < kWarpLanes;
-  report(timing, store_d(sums[0], first ? memory.d : nullptr, 8), timings);
+  report(timing, store_d(sums[0], memory.sums_of_group(kWarpLanes, kWarpLanes * Mma::kD), 8),
+         timings);
 }
 
 template <class Mma, unsigned Chains>

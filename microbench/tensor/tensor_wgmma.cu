@@ -52,8 +52,8 @@ __device__ void multiply_in_groups(TensorMemory memory, Rounds rounds, LoopTimin
                        : "memory");
     }
   });
-  const bool first = blockIdx.x == 0 && threadIdx.x < kGroupThreads;
-  report(timing, store_d(sums, first ? memory.d + (first_row * kColumns) : nullptr, kColumns),
+  double* d = memory.sums_of_group(kGroupThreads, kRows * kColumns);
+  report(timing, store_d(sums, d != nullptr ? d + (first_row * kColumns) : nullptr, kColumns),
          timings);
 }
 

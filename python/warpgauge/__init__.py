@@ -83,8 +83,10 @@ def _output(command: list[str], source: str | os.PathLike[str]) -> str:
 
 def load_profile(source: str | os.PathLike[str]) -> Profile:
     """A profile.json, a run's folder, or the name of a bundled result such as "h100-sxm"."""
-    profile: Profile = json.loads(_output(["export", "--to", "json"], source))
-    return profile
+    found: Profile | list[Profile] = json.loads(_output(["export", "--to", "json"], source))
+    if isinstance(found, list):
+        raise Error(f"{source} holds a node or a fleet; name one GPU's folder")
+    return found
 
 
 def load_samples(source: str | os.PathLike[str]) -> list[Row]:

@@ -9,7 +9,9 @@ extern const std::string_view gpu_specs_json;
 extern const std::string_view noise_floors_csv;
 extern const std::string_view plot_css;
 extern const std::string_view report_css;
+extern const std::string_view report_fleet_html;
 extern const std::string_view report_html;
 extern const std::string_view report_js;
+extern const std::string_view report_run_html;
 
 }  // namespace warpgauge::embedded

@@ -21,13 +21,15 @@ namespace {
 namespace fs = std::filesystem;
 
 // zlib passes a file that is not compressed through as it is.
-std::string read_bytes(const fs::path& path) {
+std::string read_bytes(const fs::path& path, std::size_t most) {
   const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(
       path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rbe"), gzclose);
   std::string bytes;
   std::array<char, 64 * kKiB> chunk{};
   int error = Z_ERRNO;
-  for (int count = 0; file && (count = gzread(file.get(), chunk.data(), chunk.size())) > 0;) {
+  while (file && bytes.size() < most) {
+    const int count = gzread(file.get(), chunk.data(), std::min(chunk.size(), most - bytes.size()));
+    if (count <= 0) break;
     if (bytes.append(chunk.data(), count).size() > kMaxInputBytes)
       refuse("{} is over the limit of {}", path.string(), format_bytes(kMaxInputBytes));
   }
@@ -92,8 +94,8 @@ ScratchFolder::~ScratchFolder() {
 
 std::string system_message() { return std::generic_category().message(errno); }
 
-std::string read_text(const fs::path& path) {
-  return with_lf_line_ends(as_utf8(read_bytes(path), path));
+std::string read_text(const fs::path& path, std::size_t first_bytes) {
+  return with_lf_line_ends(as_utf8(read_bytes(path, first_bytes), path));
 }
 
 fs::path plain_name(const fs::path& path) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -12,21 +13,25 @@ namespace warpgauge {
 inline constexpr std::size_t kMaxInputBytes = 64 * kMiB;
 
 // A text file as UTF-8 with LF line ends, however it was saved, gzip included. "-" is standard
-// input. Throws InputError.
-std::string read_text(const std::filesystem::path& path);
+// input. With `first_bytes`, it is cut off there. Throws InputError.
+std::string read_text(const std::filesystem::path& path, std::size_t first_bytes = SIZE_MAX);
 
 // A file's name without ".gz".
 std::filesystem::path plain_name(const std::filesystem::path& path);
 
-// What `parse` makes of the file's text. Its InputError comes back naming the file.
+// What `parse` makes of a file's text. Its InputError comes back naming the file.
 template <class Parse>
-auto parse_file(const std::filesystem::path& path, Parse parse) {
-  const std::string text = read_text(path);
+auto parse_text_of(const std::filesystem::path& path, const std::string& text, Parse parse) {
   try {
     return parse(text);
   } catch (const InputError& error) {
     throw InputError(path.string() + ": " + error.what());
   }
+}
+
+template <class Parse>
+auto parse_file(const std::filesystem::path& path, Parse parse) {
+  return parse_text_of(path, read_text(path), parse);
 }
 
 // Readers see the old file or the new one, never a part, and the file keeps its mode. A device, a

@@ -84,8 +84,10 @@ Json exact(Number number) {
 
 const Json& member(const Json& object, std::string_view key) {
   static const Json null;
-  const auto found = object.find(std::string(key));
-  return found == object.end() ? null : *found;
+  if (!object.is_object()) return null;
+  const auto& members = object.get_ref<const Json::object_t&>();
+  const auto found = std::ranges::find(members, key, &Json::object_t::value_type::first);
+  return found == members.end() ? null : found->second;
 }
 
 const Json& member_at(const Json& object, std::initializer_list<std::string_view> path) {

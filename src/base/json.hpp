@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <array>
 #include <string>
 #include <string_view>
 
@@ -17,8 +18,11 @@ inline constexpr std::size_t kMaxJsonKeys = 2048;  // in one object: a look-up i
 
 struct JsonRules {
   bool unique_keys = false;  // otherwise the last of two stands
-  // An outer member, and the only one of its own that is built. Its others are just checked.
-  std::string_view thinned{}, kept{};
+  // An outer member, and the only ones of its own that are built. Its others are just checked.
+  std::string_view thinned{};
+  std::array<std::string_view, 5> kept{};
+  // An outer key at which reading stops, and whose value reads as null.
+  std::string_view last_key{};
 };
 
 // Throws InputError.

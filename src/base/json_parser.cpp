@@ -4,6 +4,7 @@
 #include <rapidjson/reader.h>
 
 #include <algorithm>
+#include <bitset>
 #include <charconv>
 #include <vector>
 
@@ -20,6 +21,7 @@ struct ValueBuilder : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, ValueBuild
   std::vector<std::size_t> starts;  // of each open list's or object's values
   bool thinning = false;            // within the rules' thinned member
   bool skipping = false;
+  bool stopped = false;
 
   template <class T>
   bool push(T&& value) {
@@ -41,8 +43,11 @@ struct ValueBuilder : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, ValueBuild
   bool Key(const char* text, unsigned size, bool /*copy*/) {
     const std::string_view key(text, size);
     if (starts.size() == 1) thinning = !rules.thinned.empty() && key == rules.thinned;
-    if (starts.size() == 2) skipping = thinning && key != rules.kept;
-    return push(key);
+    if (starts.size() == 2) skipping = thinning && std::ranges::count(rules.kept, key) == 0;
+    push(key);
+    stopped = starts.size() == 1 && !rules.last_key.empty() && key == rules.last_key;
+    if (stopped && Null()) EndObject(stack.size() / 2);
+    return !stopped;
   }
   bool RawNumber(const char* text, unsigned size, bool /*copy*/) {
     return skipping || push_number<std::int64_t>({text, size}) || push_number<double>({text, size});
@@ -72,9 +77,18 @@ struct ValueBuilder : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, ValueBuild
     const auto first = close();
     if (skipping) return true;
     Json::object_t members;
+    std::bitset<4096> seen;
     members.reserve(count);  // growing would copy each member whole
     for (auto key = first; key != stack.end(); key += 2) {
-      const auto [place, is_new] = members.emplace(key->get_ref<std::string&>(), nullptr);
+      // The map would compare each key with all before it.
+      auto& name = key->get_ref<std::string&>();
+      const std::size_t hash = std::hash<std::string>{}(name) % seen.size();
+      if (!seen[hash]) {
+        seen.set(hash);
+        members.emplace_back(std::move(name), std::move(key[1]));
+        continue;
+      }
+      const auto [place, is_new] = members.emplace(name, nullptr);
       if (!is_new && rules.unique_keys) refuse("the key {:.80} stands twice", compact(*key));
       place->second = std::move(key[1]);
     }
@@ -93,7 +107,7 @@ Json parse_json(std::string_view text, const JsonRules& rules) {
   constexpr unsigned kFlags = rapidjson::kParseInsituFlag | rapidjson::kParseValidateEncodingFlag |
                               rapidjson::kParseNumbersAsStringsFlag;
   const rapidjson::ParseResult result = rapidjson::Reader().Parse<kFlags>(in, builder);
-  if (!result.IsError()) return std::move(builder.stack.back());
+  if (!result.IsError() || builder.stopped) return std::move(builder.stack.back());
   const std::string_view before = text.substr(0, result.Offset());
   const bool out_of_range = result.Code() == rapidjson::kParseErrorTermination;
   refuse("not JSON: line {}, column {}: {}", std::ranges::count(before, '\n') + 1,

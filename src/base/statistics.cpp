@@ -34,6 +34,11 @@ Interval median_interval(std::vector<double> values) {
   return {values.at(dropped), values.at(values.size() - 1 - dropped)};
 }
 
+bool is_stable(const std::vector<double>& values, double tolerance) {
+  const Interval interval = median_interval(values);
+  return (interval.high - interval.low) / 2 <= tolerance * std::abs(median(values));
+}
+
 std::vector<std::pair<std::string, double>> largest_first(
     const std::map<std::string, double>& amounts) {
   std::vector<std::pair<std::string, double>> sorted(amounts.begin(), amounts.end());

@@ -21,6 +21,9 @@ double robust_spread(std::vector<double> values);
 // values no such interval exists, and this is their range.
 Interval median_interval(std::vector<double> values);
 
+// Whether that interval reaches no further to each side than this share of the median.
+bool is_stable(const std::vector<double>& values, double tolerance);
+
 std::vector<std::pair<std::string, double>> largest_first(
     const std::map<std::string, double>& amounts);
 

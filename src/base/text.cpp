@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cstring>
 #include <numeric>
 #include <utility>
 
@@ -54,6 +55,22 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 
 std::string joined(const std::vector<std::string>& pieces, std::string_view separator) {
   return fmt::format("{}", fmt::join(pieces, separator));
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string first_few(const std::vector<std::string>& names, std::size_t most) {
+  if (names.size() <= most) return joined(names, ", ");
+  return fmt::format(
+      "{} and {} more",
+      joined({names.begin(), names.begin() + static_cast<std::ptrdiff_t>(most)}, ", "),
+      names.size() - most);
+}
+
+bool in_natural_order(const std::string& first, const std::string& second) {
+  return strverscmp(first.c_str(), second.c_str()) < 0;
 }
 
 bool matches_glob(const std::string& pattern, const std::string& name) {

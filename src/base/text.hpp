@@ -20,7 +20,7 @@ std::string joined(const std::vector<std::string>& pieces, std::string_view sepa
 
 // What `project` gives for each item.
 template <class Range, class Project>
-auto collect(const Range& items, Project project) {
+auto collect(const Range& items, const Project& project) {
   std::vector<std::decay_t<decltype(std::invoke(project, *std::begin(items)))>> all;
   all.reserve(std::size(items));
   for (const auto& item : items) all.push_back(std::invoke(project, item));
@@ -32,6 +32,15 @@ template <class Enum>
 std::string_view word_for(Enum value, std::initializer_list<std::string_view> words) {
   return words.begin()[static_cast<std::size_t>(value)];
 }
+
+// "1 GPU", "8 GPUs"
+std::string counted(std::size_t count, std::string_view noun);
+
+// The first few, and "and 5 more".
+std::string first_few(const std::vector<std::string>& names, std::size_t most);
+
+// node9 comes before node10.
+bool in_natural_order(const std::string& first, const std::string& second);
 
 bool matches_glob(const std::string& pattern, const std::string& name);
 

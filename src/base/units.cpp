@@ -5,6 +5,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <map>
 
 #include "base/refuse.hpp"
 #include "base/text.hpp"
@@ -36,6 +37,47 @@ std::size_t parse_size(std::string_view text) {
   if (!std::isfinite(bytes) || bytes < 1 || bytes > 1e18)
     refuse("'{}' is not a size; write it like 512MiB or 2GiB", text);
   return static_cast<std::size_t>(bytes);
+}
+
+std::optional<double> parse_duration(std::string_view text) {
+  static const std::map<std::string, double> units{{"s", 1},
+                                                   {"sec", 1},
+                                                   {"secs", 1},
+                                                   {"second", 1},
+                                                   {"seconds", 1},
+                                                   {"m", kMinute},
+                                                   {"min", kMinute},
+                                                   {"mins", kMinute},
+                                                   {"minute", kMinute},
+                                                   {"minutes", kMinute},
+                                                   {"h", kHour},
+                                                   {"hr", kHour},
+                                                   {"hour", kHour},
+                                                   {"hours", kHour},
+                                                   {"d", kDay},
+                                                   {"day", kDay},
+                                                   {"days", kDay},
+                                                   {"w", kWeek},
+                                                   {"week", kWeek},
+                                                   {"weeks", kWeek}};
+  double seconds = 0;
+  for (std::string rest = lowercase(trim(text)); !rest.empty();) {
+    const auto [count, tail] = parse_amount(rest).value_or(Amount{});
+    const std::size_t next = std::min(tail.find_first_of("0123456789"), tail.size());
+    const auto unit = units.find(std::string(trim(tail.substr(0, next))));
+    if (unit == units.end() || count < 0) return std::nullopt;
+    seconds += count * unit->second;
+    rest = tail.substr(next);
+  }
+  return std::isfinite(seconds) && seconds > 0 ? std::optional(seconds) : std::nullopt;
+}
+
+std::string format_duration(double seconds) {
+  for (const auto& [unit, name] :
+       {std::pair{kDay, "days"}, {kHour, "hours"}, {kMinute, "minutes"}}) {
+    if (seconds >= 2 * unit) return fmt::format("{:.0f} {}", seconds / unit, name);
+  }
+  return fmt::format("{:.0f} s", seconds);
 }
 
 std::string format_bytes(double bytes) {

@@ -6,64 +6,75 @@
 #include <cmath>
 
 #include "base/text.hpp"
-#include "base/units.hpp"
+#include "profile/conditions.hpp"
+#include "profile/faults.hpp"
 #include "topics/catalogue.hpp"
 
 namespace warpgauge {
 namespace {
 
-std::string_view name_of(Change::Kind kind) {
-  return word_for(kind, {"regressed", "lost", "improved", "changed", "incomparable"});
-}
+using Kind = Change::Kind;
 
-// Infinite from zero.
-double moved_share(double before, double after) {
-  return before == after ? 0 : (after - before) / std::abs(before);
-}
-
-// Empty where the two figures can be held against each other.
-std::string why_incomparable(const Metric& before, const Metric& after) {
-  if (before.unit != after.unit) return fmt::format("units {} and {}", before.unit, after.unit);
-  if (before.method != after.method)
-    return fmt::format("methods {} and {}", before.method, after.method);
-  return before.status == after.status ? "" : "one is only a lower bound";
-}
-
-// The factor by which its rounds strayed from it that way, if they are enough to show a drift.
+// The factor by which its rounds strayed from it that way.
 Number drift_of(const Metric& metric, bool upward) {
-  constexpr double kLeastRounds = 5;
-  if (!metric.interval || !(metric.rounds >= kLeastRounds) || !(metric.value > 0)) return {};
+  if (!metric.interval || !metric.drift()) return {};
   if (upward) return metric.interval->high / *metric.value;
   return metric.interval->low > 0 ? *metric.value / metric.interval->low : INFINITY;
 }
 
 // The share by which noise alone may move it.
 double noise_between(const Metric& before, const Metric& after, const FigureInfo& info) {
-  const bool rose = after.value > before.value;
-  const Number old_drift = drift_of(before, rose);
-  const Number new_drift = drift_of(after, !rose);
-  if (!old_drift || !new_drift) return noise_floor(info).share;
   // Each value must lie clearly outside the other's interval. Some drift is slower than a run, and
   // none excuses a rate that is halved or a cost that is doubled.
   constexpr double kMargin = 1.1;
   constexpr double kLeastFactor = 1.2;
   constexpr double kLargestFactor = 1.9;
-  const double factor =
-      std::clamp(kMargin * std::max(*old_drift, *new_drift), kLeastFactor, kLargestFactor);
-  return rose ? factor - 1 : 1 - (1 / factor);
+  const bool rose = after.value > before.value;
+  const auto share_of = [&](double factor) { return rose ? factor - 1 : 1 - (1 / factor); };
+  const Number old_drift = drift_of(before, rose);
+  const Number new_drift = drift_of(after, !rose);
+  const Number drift = larger(old_drift, new_drift);
+  const double factor = drift ? std::max(kMargin * *drift, kLeastFactor) : kLargestFactor;
+  if (old_drift && new_drift) return share_of(std::min(factor, kLargestFactor));
+  // A run without rounds may have strayed as far again.
+  const double floor = noise_floor(info).share;
+  return info.quantity.unit == kRate.unit
+             ? std::min(floor, share_of(std::min(factor * factor, kLargestFactor)))
+             : floor;
+}
+
+// copy/2 takes copy/1's samples in rounds, so a link that halved across an upgrade is still seen.
+bool give_one_rate(const FigureInfo& figure, std::string_view method, std::string_view other) {
+  return figure.quantity.unit == kRate.unit && std::min(method, other) == "copy/1" &&
+         std::max(method, other) == "copy/2";
+}
+
+Change change_of(Kind kind, const Metric& before, const Metric& after, std::string reason = "") {
+  return {kind,          after.key,    after.unit, before.value,     after.value,
+          before.sm_mhz, after.sm_mhz, 0,          std::move(reason)};
 }
 
 // Nothing where it stayed within the noise.
 std::optional<Change> change_between(const Metric& before, const Metric& after,
                                      const FigureInfo& info, double threshold) {
-  const double allowed = std::max(threshold, noise_between(before, after, info));
-  const double moved = moved_share(before.value.value_or(0), after.value.value_or(0));
-  if (std::abs(moved) <= allowed) return std::nullopt;
-  const bool improved = (moved > 0) == (info.quantity.better == Better::higher);
+  // Six SMs are less than 5% of a GPU, and still six too many to lose.
+  const bool counts_parts =
+      info.quantity.unit == kCount.unit && info.quantity.better != Better::lower;
+  const Better better =
+      counts_parts && after.value < before.value ? Better::higher : info.quantity.better;
+  Change change = change_of(Kind::changed, before, after);
+  change.allowed = counts_parts ? 0 : std::max(threshold, noise_between(before, after, info));
+  if (std::abs(change.moved_share()) <= change.allowed) return std::nullopt;
   // That a lower bound fell shows nothing, since the figure itself may have stayed.
-  const bool directed = info.quantity.better != Better::same && after.status == Status::ok;
-  const Change::Kind direction = improved ? Change::Kind::improved : Change::Kind::regressed;
-  return Change{directed ? direction : Change::Kind::changed, &before, &after, allowed};
+  if (better == Better::same || after.status != Status::ok) return change;
+  change.kind =
+      (after.value > before.value) == (better == Better::higher) ? Kind::improved : Kind::regressed;
+  if (change.kind == Kind::regressed && !after.stable && !after.drift()) {
+    change.kind = Kind::lost;
+    change.reason = fmt::format("it moved by {:+.1f}%, but its samples did not settle",
+                                100 * change.moved_share());
+  }
+  return change;
 }
 
 std::vector<Circumstance> circumstances_of(const Profile& before, const Profile& after) {
@@ -103,108 +114,113 @@ std::vector<Circumstance> circumstances_of(const Profile& before, const Profile&
   return found;
 }
 
-std::string cells_of(const Change& change) {
-  const Metric& before = *change.before;
-  const Metric& after = *change.after;
-  if (!before.value || !after.value || change.kind == Change::Kind::incomparable)
-    return change.reason;
-  std::string cells = fmt::format(
-      "{} -> {}, {:+.1f}% (allowed {:.1f}%)", format_quantity(*before.value, before.unit),
-      format_quantity(*after.value, after.unit), 100 * moved_share(*before.value, *after.value),
-      100 * change.allowed);
-  if (before.sm_mhz && after.sm_mhz &&
-      std::abs(moved_share(*before.sm_mhz, *after.sm_mhz)) > 0.01) {
-    cells += fmt::format(", at {:.0f} -> {:.0f} MHz", *before.sm_mhz, *after.sm_mhz);
+// No choice of metrics hides these.
+void compare_runs(const Profile& before, const Profile& after, std::vector<Change>& changes) {
+  for (const Fault& fault : faults_of(after)) {
+    if (condemns(fault.cause))
+      changes.push_back({.kind = Kind::regressed, .key = fault.key(), .reason = fault.reason});
   }
-  return cells;
+  for (const auto& [side, profile] : {std::pair{"old", &before}, {"new", &after}}) {
+    if (member(profile->run, "complete") == false)
+      changes.push_back({.kind = Kind::lost,
+                         .key = "run.complete",
+                         .reason = fmt::format("the {} run did not reach its end", side)});
+  }
 }
 
-std::string_view outcome_of(const Comparison& comparison) {
-  if (comparison.exit_code() == ExitCode::ok) return "pass";
-  return comparison.exit_code() == ExitCode::hardware_failed ? "regressed" : "inconclusive";
+void compare_sizes(const Device& before, const Device& after, const CompareOptions& options,
+                   std::vector<Change>& changes) {
+  for (const auto& [fact, unit] : kComparedSizes) {
+    const bool fell = after.*fact < before.*fact;
+    if ((fell || after.*fact > before.*fact) && options.wants(key_of(fact)))
+      changes.push_back(
+          {fell ? Kind::regressed : Kind::improved, key_of(fact), unit, before.*fact, after.*fact});
+  }
+}
+
+void compare_figure(const FigureInfo& info, const Profile& before, const Profile& after,
+                    double threshold, Comparison& comparison) {
+  const Metric* old_metric = before.find(info.key);
+  const Metric* new_metric = after.find(info.key);
+  if (old_metric == nullptr || new_metric == nullptr || !old_metric->value) return;
+  std::optional<Change> change;
+  if (!new_metric->value) {
+    const bool lost = is_trouble(new_metric->status);
+    if (!lost && new_metric->status != Status::undecided) return;
+    change = change_of(lost ? Kind::lost : Kind::incomparable, *old_metric, *new_metric,
+                       fmt::format("{}: {}", name_of(new_metric->status), new_metric->reason));
+    if (new_metric->read_zero) change->kind = Kind::regressed;
+  } else if (std::string why = why_incomparable(info, before, after); !why.empty()) {
+    change = change_of(Kind::incomparable, *old_metric, *new_metric, std::move(why));
+  } else {
+    // The driver's own figures are no evidence that anything was measured.
+    comparison.has_measured |= info.source.probe != nullptr;
+    ++comparison.compared;
+    change = change_between(*old_metric, *new_metric, info, threshold);
+  }
+  if (!change) return;
+  // Of a figure in cycles and its twin in nanoseconds, the graver change stands.
+  auto& changes = comparison.changes;
+  if (info.in_cycles == nullptr || changes.empty() || changes.back().key != info.in_cycles->key) {
+    changes.push_back(std::move(*change));
+  } else if (change->kind < changes.back().kind) {
+    changes.back() = std::move(*change);
+  }
 }
 
 }  // namespace
 
-ExitCode Comparison::exit_code() const {
-  if (count(Change::Kind::regressed) > 0) return ExitCode::hardware_failed;
-  return !has_measured || count(Change::Kind::lost) > 0 ? ExitCode::inconclusive : ExitCode::ok;
+double Change::moved_share() const {
+  const double from = before.value_or(0);
+  const double to = after.value_or(0);
+  return from == to ? 0 : (to - from) / std::abs(from);
 }
 
-Comparison compare_profiles(const Profile& before, const Profile& after, double threshold,
-                            const std::vector<std::string>& only) {
-  Comparison comparison{{}, circumstances_of(before, after)};
-  for (const FigureInfo* figure : catalogue()) {
-    const FigureInfo& info = *figure;
-    const Metric* old_metric = before.find(info.key);
-    const Metric* new_metric = after.find(info.key);
-    const auto matches = [&](const std::string& glob) { return matches_glob(glob, info.key); };
-    if (old_metric == nullptr || new_metric == nullptr || !old_metric->value ||
-        !(only.empty() || std::ranges::any_of(only, matches)))
-      continue;
+ExitCode Comparison::exit_code() const {
+  if (count(Kind::regressed) > 0) return ExitCode::hardware_failed;
+  return !has_measured || count(Kind::lost) > 0 ? ExitCode::inconclusive : ExitCode::ok;
+}
 
-    if (!new_metric->value) {
-      const bool lost = is_trouble(new_metric->status);
-      if (!lost && new_metric->status != Status::undecided) continue;
-      comparison.changes.push_back(
-          {lost ? Change::Kind::lost : Change::Kind::incomparable, old_metric, new_metric, 0,
-           fmt::format("{}: {}", name_of(new_metric->status), new_metric->reason)});
-    } else if (std::string why = why_incomparable(*old_metric, *new_metric); !why.empty()) {
-      comparison.changes.push_back(
-          {Change::Kind::incomparable, old_metric, new_metric, 0, std::move(why)});
-    } else {
-      // The driver's own figures are no evidence that anything was measured.
-      comparison.has_measured |= info.source.probe != nullptr;
-      ++comparison.compared;
-      if (auto change = change_between(*old_metric, *new_metric, info, threshold))
-        comparison.changes.push_back(std::move(*change));
-    }
+bool CompareOptions::wants(const std::string& key) const {
+  return only.empty() || std::ranges::any_of(only, [&](const std::string& glob) {
+           return matches_glob(glob, key);
+         });
+}
+
+std::vector<std::string> compared_keys() {
+  std::vector<std::string> keys = metric_keys();
+  for (const auto& [fact, unit] : kComparedSizes) keys.push_back(key_of(fact));
+  return keys;
+}
+
+std::string why_incomparable(const FigureInfo& figure, const Profile& before,
+                             const Profile& after) {
+  const Metric& old_metric = *before.find(figure.key);
+  const Metric& new_metric = *after.find(figure.key);
+  if (old_metric.unit != new_metric.unit)
+    return fmt::format("units {} and {}", old_metric.unit, new_metric.unit);
+  if (old_metric.method != new_metric.method &&
+      !give_one_rate(figure, old_metric.method, new_metric.method))
+    return fmt::format("methods {} and {}", old_metric.method, new_metric.method);
+  if (old_metric.status != new_metric.status) return "one is only a lower bound";
+  const std::string old_conditions = conditions_of(before, figure);
+  const std::string new_conditions = conditions_of(after, figure);
+  return old_conditions == new_conditions
+             ? ""
+             : fmt::format("taken with {} and with {}", old_conditions, new_conditions);
+}
+
+Comparison compare_profiles(const Profile& before, const Profile& after,
+                            const CompareOptions& options) {
+  Comparison comparison{.circumstances = circumstances_of(before, after)};
+  compare_runs(before, after, comparison.changes);
+  compare_sizes(before.gpu(), after.gpu(), options, comparison.changes);
+  for (const FigureInfo* figure : catalogue()) {
+    if (options.wants(figure->key))
+      compare_figure(*figure, before, after, options.threshold, comparison);
   }
   std::ranges::stable_sort(comparison.changes, {}, &Change::kind);
   return comparison;
-}
-
-std::string comparison_table(const Comparison& comparison) {
-  std::string table;
-  for (const Change& change : comparison.changes) {
-    table += printable(fmt::format("{:<12} {:<40} {}", name_of(change.kind), change.after->key,
-                                   cells_of(change))) +
-             '\n';
-  }
-  if (!comparison.circumstances.empty())
-    table += table.empty() ? "What else differs:\n" : "\nWhat else differs:\n";
-  for (const auto& [name, before, after] : comparison.circumstances)
-    table += printable(fmt::format("  {}: {} -> {}", name, before, after)) + '\n';
-  using enum Change::Kind;
-  return table + fmt::format("{}{}: {} figures compared, {} regressed, {} improved, {} lost\n",
-                             table.empty() ? "" : "\n", outcome_of(comparison), comparison.compared,
-                             comparison.count(regressed), comparison.count(improved),
-                             comparison.count(lost));
-}
-
-Json json_of(const Comparison& comparison) {
-  Json json{{"schema", 1},
-            {"verdict", outcome_of(comparison)},
-            {"compared", comparison.compared},
-            {"changes", Json::array()},
-            {"circumstances", Json::array()}};
-  for (const Change& change : comparison.changes) {
-    Json& row = json["changes"].emplace_back(Json{{"key", change.after->key},
-                                                  {"kind", name_of(change.kind)},
-                                                  {"unit", change.after->unit},
-                                                  {"old", rounded(change.before->value)},
-                                                  {"new", rounded(change.after->value)},
-                                                  {"old_sm_mhz", rounded(change.before->sm_mhz)},
-                                                  {"new_sm_mhz", rounded(change.after->sm_mhz)}});
-    if (change.reason.empty()) {
-      row["allowed"] = rounded(change.allowed);
-    } else {
-      row["reason"] = change.reason;
-    }
-  }
-  for (const auto& [name, before, after] : comparison.circumstances)
-    json["circumstances"].push_back({{"name", name}, {"old", before}, {"new", after}});
-  return json;
 }
 
 }  // namespace warpgauge

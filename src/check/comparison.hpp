@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "base/symbol.hpp"
 #include "profile/profile.hpp"
 
 namespace warpgauge {
@@ -19,10 +20,15 @@ struct Change {
   };
 
   Kind kind;
-  const Metric* before;
-  const Metric* after;
-  double allowed = 0;  // the share by which it could have moved unremarked
-  std::string reason{};
+  Symbol key;
+  Symbol unit{};
+  Number before{}, after{};
+  Number before_mhz{}, after_mhz{};
+  double allowed = 0;    // the share by which it could have moved unremarked
+  std::string reason{};  // where there are no two values to compare
+
+  // Infinite from zero.
+  [[nodiscard]] double moved_share() const;
 };
 
 // A difference in the circumstances, such as the driver.
@@ -32,10 +38,9 @@ struct Circumstance {
   std::string after;
 };
 
-// It points into the two profiles.
 struct Comparison {
-  std::vector<Change> changes;  // regressions first
-  std::vector<Circumstance> circumstances;
+  std::vector<Change> changes{};  // regressions first
+  std::vector<Circumstance> circumstances{};
   std::size_t compared = 0;
   bool has_measured = false;  // among those
 
@@ -45,11 +50,27 @@ struct Comparison {
   [[nodiscard]] ExitCode exit_code() const;
 };
 
-// `threshold` is a share. With patterns in `only`, other keys are left out.
-Comparison compare_profiles(const Profile& before, const Profile& after, double threshold,
-                            const std::vector<std::string>& only);
+struct CompareOptions {
+  double threshold = 0.05;          // a share
+  std::vector<std::string> only{};  // patterns of keys; none for all
 
-std::string comparison_table(const Comparison& comparison);
-Json json_of(const Comparison& comparison);
+  [[nodiscard]] bool wants(const std::string& key) const;
+};
+
+// What the driver says, with its unit.
+inline constexpr std::array<std::pair<DeviceFact, const char*>, 4> kComparedSizes{
+    {{&Device::sm_count, "count"},
+     {&Device::memory_bytes, "bytes"},
+     {&Device::memory_bus_bits, "bits"},
+     {&Device::l2_bytes, "bytes"}}};
+
+// Of those, and of the metrics.
+std::vector<std::string> compared_keys();
+
+// Empty where the two values can be held against each other.
+std::string why_incomparable(const FigureInfo& figure, const Profile& before, const Profile& after);
+
+Comparison compare_profiles(const Profile& before, const Profile& after,
+                            const CompareOptions& options);
 
 }  // namespace warpgauge

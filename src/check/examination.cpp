@@ -17,6 +17,33 @@ constexpr double kEstimateWidening = 2;
 // An estimate may be wrong, so with nothing to confirm it, only this much takes a GPU out.
 constexpr double kGrossShortfall = 0.30;
 
+void judge(Ruling& ruling, const Expected& expected, Cause cause) {
+  const auto amount = [&](double number) { return format_quantity(number, ruling.unit); };
+  const double measured = ruling.measured.value_or(0);
+  if (measured <= 0)
+    return ruling.conclude(Verdict::fail, Cause::zero, "it reads " + amount(measured));
+  if (measured > expected.physical_limit) {
+    return ruling.conclude(expected.required ? Verdict::inconclusive : Verdict::warn,
+                           Cause::impossible,
+                           fmt::format("{} is above the physical limit of {}", amount(measured),
+                                       amount(*expected.physical_limit)));
+  }
+  if (!ruling.ceiling || !ruling.healthy_share) return;
+
+  const double healthy = *ruling.ceiling * *ruling.healthy_share;
+  const double shortfall = 1 - (expected.is_cost ? healthy / measured : measured / healthy);
+  const double widening = ruling.estimate ? kEstimateWidening : 1;
+  ruling.verdict = Verdict::pass;
+  if (shortfall < widening * kWarnBelow) return;
+  const double failing =
+      ruling.estimate && !expected.confirmed ? kGrossShortfall : widening * kFailBelow;
+  ruling.conclude(
+      shortfall < failing ? Verdict::warn : Verdict::fail, cause,
+      fmt::format("{} is {:.0f}% {} the {}healthy {}", amount(measured),
+                  100 * std::abs((measured / healthy) - 1), expected.is_cost ? "above" : "below",
+                  ruling.estimate ? "estimated " : "", amount(healthy)));
+}
+
 }  // namespace
 
 Examination::Examination(const Profile& examined, const SpecTable& specs, const Policy& site)
@@ -35,6 +62,10 @@ Number Examination::highest(const Param<>& reading) const {
 bool Examination::throttled_by(const std::string& reason) const {
   const Json& reasons = member(profile.run, telemetry::kThrottleReasons.name);
   return std::ranges::any_of(reasons, [&](const Json& seen) { return seen == reason; });
+}
+
+bool Examination::is_hot() const {
+  return overheated() || highest(telemetry::kTemperature) >= throttle_temperature();
 }
 
 bool Examination::fell_short(const std::string& key) const {
@@ -61,43 +92,18 @@ void rule_on_absence(Ruling& ruling, const Metric* metric) {
 
 Ruling ruling_on(const Fault& fault) {
   const bool is_wrong = fault.cause == Gap::Cause::corrupted;
-  Ruling ruling{is_wrong ? "run.wrong_results" : "run.faults"};
+  Ruling ruling{fault.key()};
   ruling.conclude(Verdict::fail, is_wrong ? Cause::wrong_result : Cause::uncorrectable,
                   fault.reason);
   return ruling;
-}
-
-void Examination::judge(Ruling& ruling, const Expected& expected, Cause cause) {
-  const auto amount = [&](double number) { return format_quantity(number, ruling.unit); };
-  const double measured = ruling.measured.value_or(0);
-  if (measured <= 0)
-    return ruling.conclude(Verdict::fail, Cause::zero, "it reads " + amount(measured));
-  if (measured > expected.physical_limit) {
-    return ruling.conclude(expected.required ? Verdict::inconclusive : Verdict::warn,
-                           Cause::impossible,
-                           fmt::format("{} is above the physical limit of {}", amount(measured),
-                                       amount(*expected.physical_limit)));
-  }
-  if (!ruling.ceiling || !ruling.healthy_share) return;
-
-  const double healthy = *ruling.ceiling * *ruling.healthy_share;
-  const double shortfall = 1 - (measured / healthy);
-  const double widening = ruling.estimate ? kEstimateWidening : 1;
-  ruling.verdict = Verdict::pass;
-  if (shortfall < widening * kWarnBelow) return;
-  const double failing =
-      ruling.estimate && !expected.confirmed ? kGrossShortfall : widening * kFailBelow;
-  ruling.conclude(
-      shortfall < failing ? Verdict::warn : Verdict::fail, cause,
-      fmt::format("{} is {:.0f}% below the {}healthy {}", amount(measured), 100 * shortfall,
-                  ruling.estimate ? "estimated " : "", amount(healthy)));
 }
 
 Ruling Examination::held(Ruling ruling, const Expected& expected, Cause cause) const {
   ruling.datasheet = expected.datasheet;
   ruling.required = expected.required;
   if (device.is_whole() && expected.ceiling) {
-    const Number recorded = expected.judges_bound ? Number() : number_in(sheet.healthy, ruling.key);
+    const Number recorded =
+        expected.judges_bound ? Number() : number_in(sheet.healthy, ruling.key.str());
     ruling.ceiling = expected.ceiling;
     ruling.healthy_share = recorded.otherwise(expected.estimate) * expected.derating;
     ruling.estimate = ruling.healthy_share && (!recorded || expected.derating < 1);
@@ -124,6 +130,12 @@ Ruling Examination::ruling_on(const FigureInfo& figure, const Metric* metric,
       held({.key = figure.key, .unit = unit, .measured = usable ? metric->value : Number()},
            expected, cause);
   if (!usable) rule_on_absence(ruling, metric);
+  // Rounds that disagree may still agree that it fails.
+  const auto fails_at = [&](Number best) {
+    return held({.key = figure.key, .measured = best}, expected, cause).verdict == Verdict::fail;
+  };
+  ruling.is_settled =
+      !usable || metric->stable || (!expected.is_cost && fails_at(metric->value * metric->drift()));
   const bool needed = expected.required && !policy.bounds(figure.key);
   const Verdict undecided = needed ? Verdict::inconclusive : Verdict::unjudged;
   if (is_unproven(figure, metric)) {

@@ -25,6 +25,7 @@ struct Expected {
   double derating = 1;
   // The ceiling is that of the instruction which gave a lower bound, so the bound can fall short.
   bool judges_bound = false;
+  bool is_cost = false;  // the ceiling is the least that is healthy
 };
 
 class Examination {
@@ -52,6 +53,11 @@ class Examination {
   [[nodiscard]] bool overheated() const {
     return throttled_by("sw_thermal") || throttled_by("hw_thermal");
   }
+  [[nodiscard]] double throttle_temperature() const {
+    constexpr double kUsualLimit = 88;  // for a profile that lacks the GPU's own
+    return device.throttle_temperature_c.value_or(kUsualLimit);
+  }
+  [[nodiscard]] bool is_hot() const;
   [[nodiscard]] Number boost_mhz() const { return sheet.boost_mhz.otherwise(device.max_sm_mhz); }
   // The boost clock, or the one that the policy declares.
   [[nodiscard]] Number due_mhz() const { return smaller(policy.sm_clock_mhz, boost_mhz()); }
@@ -75,7 +81,6 @@ class Examination {
  private:
   [[nodiscard]] bool fell_short(const std::string& key) const;
   [[nodiscard]] Ruling held(Ruling ruling, const Expected& expected, Cause cause) const;
-  static void judge(Ruling& ruling, const Expected& expected, Cause cause);
 };
 
 // Whether a ruling is a shortfall with that cause, and not a figure that is missing, zero or
@@ -112,10 +117,15 @@ std::vector<Metric> metrics_by_peer(const Examination& gpu, const FigureInfo& fi
 Ruling of_pair(const Examination& gpu, const Peer& peer, Ruling ruling);
 
 // In the order they run: a later one may use what an earlier one found.
+void examine_errors(Examination& gpu);
+void examine_run(Examination& gpu);
 void examine_sms(Examination& gpu);
-void examine_compute(Examination& gpu);
 void examine_memory(Examination& gpu);
+void examine_compute(Examination& gpu);
 void examine_host_link(Examination& gpu);
 void examine_peers(Examination& gpu);
+void examine_soak(Examination& gpu);
+// Those that went wrong and have no ruling, and the probes that failed.
+void examine_lost_figures(Examination& gpu);
 
 }  // namespace warpgauge

@@ -5,25 +5,36 @@
 #include <vector>
 
 #include "check/judge.hpp"
+#include "check/trends.hpp"
 #include "run/record_node.hpp"
 
 namespace warpgauge {
 
-// Marks outliers, and names the GPUs that bad pairs share. Like GPUs have one name, like figures
-// one method, and like links one topology.
-void judge_together(std::vector<Subject>& subjects);
+// Marks outliers and odd settings among like GPUs, and names the GPUs that bad pairs share.
+void judge_together(std::vector<Subject>& subjects, const Policy& policy = {});
 
-// Keeps each GPU's newest run, marks outliers among like GPUs, and adds the hosts that lack GPUs or
-// results. The subjects come back in order of host and index.
-std::vector<Subject> judge_fleet(std::vector<Subject> subjects, const Policy& policy);
+// The same, and adds the hosts that lack GPUs or results. The subjects come back in order of host
+// and index.
+std::vector<Subject> judge_fleet(std::vector<Subject> subjects, const Policy& policy,
+                                 const std::vector<Shortage>& shortages = {});
 
-// Judges each profile, folder of runs or bundled result, on all processors. In a folder, a file
-// that cannot be read becomes a subject of its own; one that is named outright is an InputError.
-std::vector<Subject> judge_stored_runs(const std::vector<std::string>& paths,
-                                       const Standards& standards);
+// A profile as it is stored, or one fitted from the samples. Throws InputError.
+Profile read_result(const Archive& archive, const ResultFile& file);
+
+// Hears of each GPU's trends, on one thread at a time.
+struct TrendListener {
+  std::size_t most_runs = kRecentRuns;
+  std::function<void(const Subject&, const std::vector<Trend>&)> hear{};
+};
+
+// On all processors. A file that cannot be read becomes a subject of its own, unless it was named
+// outright: that is an InputError.
+std::vector<Subject> judge_stored_runs(const Roster& roster, const Standards& standards, double now,
+                                       const TrendListener& listener = {});
 
 // Measures this node quickly, and judges its GPUs. A failing figure is measured again, twice at
-// most, and the last reading stands. It keeps no files. Throws InputError or MeasureError.
+// most, and the last reading stands. A soak comes after that. It keeps no files. Throws InputError
+// or MeasureError.
 std::vector<Subject> judge_this_node(const WorkerCommand& worker, RunRequest request,
                                      const Standards& standards,
                                      const decltype(RunProgress::on_task)& on_task);

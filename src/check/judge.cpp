@@ -8,6 +8,7 @@
 #include "base/units.hpp"
 #include "check/examination.hpp"
 #include "check/pairs.hpp"
+#include "check/siblings.hpp"
 #include "profile/node.hpp"
 #include "topics/catalogue.hpp"
 
@@ -17,10 +18,8 @@ namespace {
 // A site's bound has no warning band: the site has chosen its margin.
 Ruling ruling_on_bound(const Examination& gpu, const FigureInfo& figure, const Metric* metric,
                        double bound, bool is_floor) {
-  Ruling ruling{.key = figure.key,
-                .unit = std::string(figure.quantity.unit),
-                .required = true,
-                .by_policy = true};
+  Ruling ruling{
+      .key = figure.key, .unit = figure.quantity.unit, .required = true, .by_policy = true};
   if (metric == nullptr || !metric->value || metric->unit != ruling.unit) {
     rule_on_absence(ruling, metric);
     if (is_unproven(figure, metric)) ruling.verdict = Verdict::inconclusive;
@@ -31,6 +30,8 @@ Ruling ruling_on_bound(const Examination& gpu, const FigureInfo& figure, const M
   const std::string limit = fmt::format("the policy's {} of {}", is_floor ? "floor" : "ceiling",
                                         format_quantity(bound, ruling.unit));
   ruling.measured = measured;
+  ruling.is_settled = metric->stable || (is_floor ? measured * metric->drift() < bound
+                                                  : measured / metric->drift() > bound);
   ruling.conclude(Verdict::pass, Cause::none, "within " + limit);
   // The true figure may be higher: that can mend a miss of a floor, or pass a ceiling.
   if (metric->status == Status::lower_bound && within != is_floor) {
@@ -67,51 +68,86 @@ void examine_bound(Examination& gpu, const std::string& key, double bound, bool 
   std::ranges::move(pairs, std::back_inserter(gpu.pairs));
 }
 
-void examine_run(Examination& gpu) {
-  for (const Fault& fault : gpu.faults) {
-    const bool condemns =
-        fault.cause == Gap::Cause::corrupted || fault.cause == Gap::Cause::uncorrectable;
-    if (condemns && !fault.of_a_pair) gpu.rulings.push_back(ruling_on(fault));
+std::string value_of(const Profile& profile, const SettingInfo& setting) {
+  const auto path = split(setting.key, '.');
+  const Json& value = member(path.front() == "run" ? profile.run : profile.device, path.back());
+  return text_of(value.is_number() ? exact(number_of(value)) : value);
+}
+
+void examine_settings(Examination& gpu) {
+  for (const SettingInfo& setting : kSettings) {
+    const auto required = gpu.policy.required.find(setting.word);
+    if (required == gpu.policy.required.end()) continue;
+    const std::string value = value_of(gpu.profile, setting);
+    const std::string demand = "the policy requires " + joined(required->second, " or ");
+    const auto allows = [&](const std::string& glob) {
+      return matches_glob(lowercase(glob), lowercase(value));
+    };
+    Ruling ruling{
+        .key = setting.key, .required = true, .verdict = Verdict::pass, .by_policy = true};
+    if (value.empty()) {
+      ruling.conclude(Verdict::inconclusive, Cause::no_figure,
+                      "the profile lacks it, and " + demand);
+    } else if (std::ranges::none_of(required->second, allows)) {
+      ruling.conclude(Verdict::fail, Cause::wrong_setting,
+                      fmt::format("it is {}, and {}", value, demand));
+    }
+    gpu.rulings.push_back(ruling);
   }
-  if (member(gpu.profile.run, "complete") == false)
-    gpu.remark("run.complete", Verdict::warn, Cause::no_figure, "the run did not reach its end");
-  if (!gpu.device.is_whole()) {
-    gpu.remark("device.share",
-               gpu.policy.floors.empty() ? Verdict::inconclusive : Verdict::unjudged, Cause::share,
-               gpu.device.share_name() + " is not held against the whole GPU");
-  } else if (!gpu.has_sheet()) {
-    gpu.remark("device.name", Verdict::warn, Cause::no_datasheet,
-               "this GPU has no datasheet here, and is held against its driver's limits");
-  }
+}
+
+// Its samples disagree, so the next run may well give another.
+void spare_if_unsettled(Ruling& ruling) {
+  if (ruling.is_settled || ruling.verdict != Verdict::fail || ruling.cause == Cause::zero) return;
+  ruling.conclude(ruling.required ? Verdict::inconclusive : Verdict::warn, Cause::unsettled,
+                  ruling.detail + ", but its samples did not settle");
 }
 
 }  // namespace
 
 Subject judge_gpu(const Profile& profile, const Standards& standards) {
   Examination gpu(profile, standards.specs, standards.policy);
-  for (const auto rule : {examine_run, examine_sms, examine_memory, examine_compute,
-                          examine_host_link, examine_peers})
+  for (const auto rule :
+       {examine_errors, examine_run, examine_sms, examine_memory, examine_compute,
+        examine_host_link, examine_peers, examine_soak, examine_lost_figures, examine_settings})
     rule(gpu);
   for (const auto& [key, floor] : standards.policy.floors) examine_bound(gpu, key, floor, true);
   for (const auto& [key, ceiling] : standards.policy.ceilings)
     examine_bound(gpu, key, ceiling, false);
+  std::ranges::for_each(gpu.rulings, spare_if_unsettled);
+  std::ranges::for_each(gpu.pairs, spare_if_unsettled);
+  gpu.pairs.shrink_to_fit();
 
   const Device& device = gpu.device;
-  return {.host = text_of(member(profile.host, "name"), "?"),
-          .index = device.ordinal(),
-          .uuid = device.uuid,
-          .name = or_else(device.name, "?"),
-          .variant = gpu.sheet.name,
-          .start = text_of(member(profile.run, "start")),
-          .visible_gpus = number_of(member(profile.run, "visible_gpus")),
-          // A slice's name gives its size; other shares' names do not.
-          .comparable = device.share == Share::whole || device.share == Share::mig,
-          .run = run_identity(profile),
-          .topology = gpu.topology,
-          .bridged = gpu.bridged,
-          .rulings = {std::make_move_iterator(gpu.rulings.begin()),
-                      std::make_move_iterator(gpu.rulings.end())},
-          .pairs = std::move(gpu.pairs)};
+  Subject subject{.host = text_of(member(profile.host, "name"), "?"),
+                  .index = device.ordinal(),
+                  .uuid = device.uuid,
+                  .serial = device.serial,
+                  .name = or_else(device.name, "?"),
+                  .variant = gpu.sheet.name,
+                  .start = text_of(member(profile.run, "start")),
+                  .visible_gpus = number_of(member(profile.run, "visible_gpus")),
+                  // A slice's name gives its size; other shares' names do not.
+                  .comparable = device.share == Share::whole || device.share == Share::mig,
+                  .run = run_identity(profile),
+                  .topology = gpu.topology,
+                  .bridged = gpu.bridged,
+                  .rulings = {std::make_move_iterator(gpu.rulings.begin()),
+                              std::make_move_iterator(gpu.rulings.end())},
+                  .pairs = std::move(gpu.pairs)};
+  subject.figures = figures_for_siblings(profile, subject);
+  std::ranges::transform(kSettings, subject.settings.begin(), [&](const SettingInfo& setting) {
+    return Symbol(value_of(profile, setting));
+  });
+  return subject;
+}
+
+Subject judge_endurance(const Profile& profile) {
+  static const Standards none;
+  Examination gpu(profile, none.specs, none.policy);
+  examine_errors(gpu);
+  examine_soak(gpu);
+  return {.index = gpu.device.ordinal(), .rulings = {gpu.rulings.begin(), gpu.rulings.end()}};
 }
 
 }  // namespace warpgauge

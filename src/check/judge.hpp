@@ -15,4 +15,7 @@ struct Standards {
 // One GPU against its datasheet, or its driver's limits, and the policy.
 Subject judge_gpu(const Profile& profile, const Standards& standards);
 
+// Only what needs no standard: its faults, its error counters and its soak.
+Subject judge_endurance(const Profile& profile);
+
 }  // namespace warpgauge

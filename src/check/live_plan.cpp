@@ -4,21 +4,26 @@
 
 #include "topics/catalogue.hpp"
 #include "topics/link.hpp"
+#include "topics/soak.hpp"
 
 namespace warpgauge {
 namespace {
 
-// None for what the driver says.
-const Probe* probe_of(const std::string& key) {
+// None for what the driver says, and for the soak, which runs once and only if it is asked for.
+const Probe* probe_of(std::string_view key) {
   const FigureInfo* info = find_figure(key);
-  return info != nullptr && info != &link::kNvlinks ? info->source.probe : nullptr;
+  if (info == nullptr || info == &link::kNvlinks || soak::is_soak(info->source.probe))
+    return nullptr;
+  return info->source.probe;
 }
 
 GpuTask task_on(int gpu, const Probe& probe, std::optional<int> peer = {}) {
   return {gpu, {std::string(probe.name), peer}};
 }
 
-bool fails(const Ruling& ruling) { return ruling.verdict == Verdict::fail; }
+bool fails(const Ruling& ruling) {
+  return ruling.verdict == Verdict::fail || ruling.cause == Cause::unsettled;
+}
 
 void add_pairs(const Subject& gpu, std::set<GpuTask>& tasks) {
   for (const Ruling& pair : gpu.pairs) {
@@ -72,6 +77,15 @@ std::set<GpuTask> tasks_to_repeat(const std::vector<Subject>& subjects, bool is_
     }
   }
   if (is_first) add_numa(subjects, tasks);
+  return tasks;
+}
+
+std::set<GpuTask> soak_tasks(const std::vector<Subject>& subjects) {
+  std::set<GpuTask> tasks;
+  for (const Subject& gpu : subjects) {
+    if (gpu.kind == Subject::Kind::gpu)
+      tasks.insert({task_on(gpu.index, soak::kLoad), task_on(gpu.index, soak::kMemory)});
+  }
   return tasks;
 }
 

@@ -17,9 +17,12 @@ ProbeChoice first_choice(const Policy& policy);
 // A task of one GPU.
 using GpuTask = std::pair<int, TaskKey>;
 
-// The tasks behind the figures that fail. A pair has two ends to be measured from, and so only the
-// first repeat. That one also looks for the NUMA node that would mend a slow host link.
+// The tasks behind the figures that fail, or would if they had settled. A pair has two ends to be
+// measured from, and so only the first repeat. That one also looks for the NUMA node that would
+// mend a slow host link.
 std::set<GpuTask> tasks_to_repeat(const std::vector<Subject>& subjects, bool is_first);
+
+std::set<GpuTask> soak_tasks(const std::vector<Subject>& subjects);
 
 ProbeChoice choice_of(const std::set<GpuTask>& tasks);
 

@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <cctype>
 #include <map>
+#include <set>
 
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
+#include "check/shared_causes.hpp"
 
 namespace warpgauge {
 namespace {
@@ -18,29 +20,6 @@ std::string shouted(Verdict verdict) {
   for (char& letter : name)
     letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
   return name;
-}
-
-// "8 GPUs: 7 pass, 1 fail"
-std::string tally(const std::vector<Subject>& subjects) {
-  std::map<Verdict, std::size_t> gpus;
-  std::map<Subject::Kind, std::size_t> kinds;
-  for (const Subject& subject : subjects) {
-    ++kinds[subject.kind];
-    if (subject.kind == Subject::Kind::gpu) ++gpus[subject.verdict()];
-  }
-  const auto counted = [&](Subject::Kind kind, const char* noun) {
-    return fmt::format("{} {}{}", kinds[kind], noun, kinds[kind] == 1 ? "" : "s");
-  };
-  const auto parts = collect(gpus, [](const auto& count) {
-    return fmt::format("{} {}", count.second, name_of(count.first));
-  });
-  std::string text =
-      counted(Subject::Kind::gpu, "GPU") + (parts.empty() ? "" : ": " + joined(parts, ", "));
-  if (kinds[Subject::Kind::host] > 0)
-    text += "; " + counted(Subject::Kind::host, "host") + " with GPUs or results missing";
-  if (kinds[Subject::Kind::file] > 0)
-    text += "; " + counted(Subject::Kind::file, "unreadable file");
-  return text;
 }
 
 std::string figures_table(const Subject& gpu) {
@@ -66,9 +45,13 @@ std::string figures_table(const Subject& gpu) {
   return table;
 }
 
-std::string findings_by_cause(const Subject& subject) {
+// Causes that are told once for all their subjects.
+using Told = std::set<std::pair<const Subject*, Cause>>;
+
+std::string findings_text(const Subject& subject, const Told& told) {
   std::string text;
   for (const auto& [cause, rulings] : subject.findings()) {
+    if (told.contains({&subject, cause})) continue;
     text += fmt::format("  Cause: {}\n", text_of(cause).name);
     for (const Ruling* ruling : rulings)
       text += fmt::format("    {} {}: {}\n", shouted(ruling->verdict), ruling->key,
@@ -78,17 +61,28 @@ std::string findings_by_cause(const Subject& subject) {
   return text;
 }
 
+std::string shared_text(const SharedCause& shared) {
+  std::string text = fmt::format("{}: {}\n  Cause: {}\n", shared.extent(), shouted(shared.verdict),
+                                 text_of(shared.cause).name);
+  for (const std::string& place : shared.places()) text += "    On " + printable(place) + '\n';
+  for (const auto& [subject, ruling] : shared.examples())
+    text += printable(fmt::format("    As on {}, {}: {}", subject->label(), ruling->key,
+                                  ruling->detail)) +
+            '\n';
+  return text + fmt::format("    Try: {}\n\n", text_of(shared.cause).advice);
+}
+
 Json json_of(const Ruling& ruling) {
-  Json json{{"key", ruling.key},
+  Json json{{"key", ruling.key.str()},
             {"verdict", name_of(ruling.verdict)},
             {"required", ruling.required},
-            {"unit", ruling.unit},
+            {"unit", ruling.unit.str()},
             {"datasheet", rounded(ruling.datasheet)},
             {"ceiling", rounded(ruling.ceiling)},
             {"healthy_share", rounded(ruling.healthy_share)},
             {"estimate", ruling.estimate},
             {"measured", rounded(ruling.measured)}};
-  if (!ruling.link.empty()) json["link"] = ruling.link;
+  if (!ruling.link.empty()) json["link"] = ruling.link.str();
   if (ruling.peer) json["peer"] = *ruling.peer;
   if (!ruling.detail.empty()) json["detail"] = ruling.detail;
   if (ruling.verdict > Verdict::pass) {
@@ -100,13 +94,14 @@ Json json_of(const Ruling& ruling) {
 
 Json json_of(const Subject& subject) {
   Json json{{"verdict", name_of(subject.verdict())}};
-  if (subject.kind != Subject::Kind::file) json["host"] = subject.host;
+  if (subject.kind != Subject::Kind::file) json["host"] = subject.host.str();
   if (!subject.file.empty()) json["file"] = subject.file;
   if (subject.kind == Subject::Kind::gpu) {
     json.update({{"index", subject.index},
                  {"uuid", subject.uuid},
-                 {"name", subject.name},
-                 {"variant", subject.variant.empty() ? Json() : Json(subject.variant)},
+                 {"serial", subject.serial.empty() ? Json() : Json(subject.serial)},
+                 {"name", subject.name.str()},
+                 {"variant", subject.variant.empty() ? Json() : Json(subject.variant.str())},
                  {"start", subject.start}});
   }
   for (const Ruling& ruling : subject.rulings) json["checks"].push_back(json_of(ruling));
@@ -127,45 +122,96 @@ std::string junit_case(const Subject& subject, const Ruling& ruling, int repeat)
     body = fmt::format(R"(<skipped message="{}"/>)", message);
   if (ruling.verdict == Verdict::warn)
     body = fmt::format("<system-out>warning: {}</system-out>", message);
-  return fmt::format("    <testcase classname=\"{}\" name=\"{}\">{}</testcase>\n",
-                     markup_text(subject.label()),
-                     repeat > 1 ? fmt::format("{} ({})", ruling.key, repeat) : ruling.key, body);
+  return fmt::format(
+      "    <testcase classname=\"{}\" name=\"{}\">{}</testcase>\n", markup_text(subject.label()),
+      repeat > 1 ? fmt::format("{} ({})", ruling.key, repeat) : ruling.key.str(), body);
 }
 
 }  // namespace
 
-void print_verdict_table(const std::vector<Subject>& subjects, bool detailed, const Print& print) {
+std::string tally(const std::vector<Subject>& subjects) {
+  std::map<Verdict, std::size_t> gpus;
+  std::map<Subject::Kind, std::size_t> kinds;
+  for (const Subject& subject : subjects) {
+    ++kinds[subject.kind];
+    if (subject.kind == Subject::Kind::gpu) ++gpus[subject.verdict()];
+  }
+  const auto count = [&](Subject::Kind kind, const char* noun) {
+    return counted(kinds[kind], noun);
+  };
+  const auto parts = collect(gpus, [](const auto& each) {
+    return fmt::format("{} {}", each.second, name_of(each.first));
+  });
+  std::string text =
+      count(Subject::Kind::gpu, "GPU") + (parts.empty() ? "" : ": " + joined(parts, ", "));
+  if (kinds[Subject::Kind::host] > 0)
+    text += "; " + count(Subject::Kind::host, "host") + " with GPUs or results missing";
+  if (kinds[Subject::Kind::file] > 0) text += "; " + count(Subject::Kind::file, "unreadable file");
+  return text;
+}
+
+std::string findings_text(const Subject& subject) { return findings_text(subject, {}); }
+
+void print_verdict_table(const std::vector<Subject>& subjects,
+                         const std::vector<PassedOver>& passed_over, bool detailed,
+                         const Print& print) {
+  constexpr std::size_t kLeastSharing = 4;
+  auto causes = by_cause(subjects);
+  std::erase_if(causes, [&](const SharedCause& shared) {
+    return detailed || shared.cases.size() < kLeastSharing;
+  });
+  Told told;
+  for (const SharedCause& shared : causes) {
+    for (const SharedCause::Case& each : shared.cases) told.emplace(each.subject, shared.cause);
+  }
+
   auto in_order = collect(subjects, [](const Subject& subject) { return std::cref(subject); });
   std::ranges::stable_partition(in_order,
                                 [](const Subject& subject) { return subject.shares_bad_pairs; });
   for (const Subject& subject : in_order) {
     const bool is_gpu = subject.kind == Subject::Kind::gpu;
-    if (!detailed && subject.verdict() == Verdict::pass) continue;
+    const std::string findings = findings_text(subject, told);
+    if (!detailed && findings.empty()) continue;
     std::string title = subject.label();
     if (is_gpu)
-      title += fmt::format(": {}{}, {}", subject.name,
-                           subject.variant.empty() ? "" : " as " + subject.variant, subject.start);
+      title +=
+          fmt::format(": {}{}, {}", subject.name,
+                      subject.variant.empty() ? "" : " as " + subject.variant.str(), subject.start);
     print(fmt::format("{}: {}\n{}{}\n", printable(title), shouted(subject.verdict()),
-                      detailed && is_gpu ? figures_table(subject) : "",
-                      findings_by_cause(subject)));
+                      detailed && is_gpu ? figures_table(subject) : "", findings));
   }
-  print(fmt::format("{}: {}\n", shouted(verdict_of(subjects)), tally(subjects)));
+  for (const SharedCause& shared : causes) print(shared_text(shared));
+  for (const std::string& line : lines_of(passed_over))
+    print("Passed over " + printable(line) + '\n');
+  print(fmt::format("{}{}: {}\n", passed_over.empty() ? "" : "\n", shouted(verdict_of(subjects)),
+                    tally(subjects)));
 }
 
-void print_verdict_json(const std::vector<Subject>& subjects, const Print& print) {
+void print_verdict_json(const std::vector<Subject>& subjects,
+                        const std::vector<PassedOver>& passed_over, const Print& print) {
   print(fmt::format(R"({{"schema":1,"verdict":"{}","summary":{})", name_of(verdict_of(subjects)),
                     compact(verdict_line(subjects))));
+  const char* separator = "";
+  const auto open_list = [&](const char* name) {
+    print(fmt::format(",\n\"{}\":[", name));
+    separator = "\n";
+  };
+  const auto add = [&](const Json& item) {
+    print(std::exchange(separator, ",\n") + compact(item));
+  };
   for (const auto& [kind, name] : {std::pair{Subject::Kind::gpu, "gpus"},
                                    {Subject::Kind::host, "hosts"},
                                    {Subject::Kind::file, "unreadable"}}) {
-    print(fmt::format(",\n\"{}\":[", name));
-    const char* separator = "\n";
+    open_list(name);
     for (const Subject& subject : subjects) {
-      if (subject.kind == kind) print(std::exchange(separator, ",\n") + compact(json_of(subject)));
+      if (subject.kind == kind) add(json_of(subject));
     }
     print("]");
   }
-  print("}\n");
+  open_list("passed_over");
+  for (const auto& [kind, name, detail] : passed_over)
+    add({{"kind", name_of(kind)}, {"name", name}, {"detail", detail}});
+  print("]}\n");
 }
 
 void print_verdict_junit(const std::vector<Subject>& subjects, const Print& print) {
@@ -178,7 +224,8 @@ void print_verdict_junit(const std::vector<Subject>& subjects, const Print& prin
         "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\" skipped=\"{}\">\n",
         markup_text(subject.label()), subject.rulings.size(), count(Verdict::fail),
         count(Verdict::inconclusive), count(Verdict::unjudged));
-    std::map<std::string, int> seen;  // a policy may rule on a figure again, and names must differ
+    std::map<std::string_view, int>
+        seen;  // a policy may rule on a figure again, and names must differ
     for (const Ruling& ruling : subject.rulings)
       suite += junit_case(subject, ruling, ++seen[ruling.key]);
     print(suite + "  </testsuite>\n");

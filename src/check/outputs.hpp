@@ -6,15 +6,26 @@
 #include <vector>
 
 #include "check/verdict.hpp"
+#include "profile/archive.hpp"
 
 namespace warpgauge {
 
 // A fleet's output is large, so it comes in pieces.
 using Print = std::function<void(std::string_view)>;
 
-// Every figure where `detailed` is set; otherwise only what did not pass.
-void print_verdict_table(const std::vector<Subject>& subjects, bool detailed, const Print& print);
-void print_verdict_json(const std::vector<Subject>& subjects, const Print& print);
+// "8 GPUs: 7 pass, 1 fail"
+std::string tally(const std::vector<Subject>& subjects);
+
+// Each cause, with its rulings and its advice.
+std::string findings_text(const Subject& subject);
+
+// Every figure where `detailed` is set. Otherwise only what did not pass, and a cause that many
+// share once.
+void print_verdict_table(const std::vector<Subject>& subjects,
+                         const std::vector<PassedOver>& passed_over, bool detailed,
+                         const Print& print);
+void print_verdict_json(const std::vector<Subject>& subjects,
+                        const std::vector<PassedOver>& passed_over, const Print& print);
 void print_verdict_junit(const std::vector<Subject>& subjects, const Print& print);
 
 // At most 80 bytes, with no line end.

@@ -103,7 +103,7 @@ void clear_of(const std::set<int>& culprits, Subject& gpu) {
 
 // One card alone has nothing to be bridged to.
 void warn_of_dead_bridges(const GpusByIndex& node) {
-  std::map<std::pair<std::string, bool>, int> cards;
+  std::map<std::pair<std::string_view, bool>, int> cards;
   for (const auto& [index, gpu] : node) {
     if (gpu->bridged) ++cards[{gpu->name, *gpu->bridged}];
   }
@@ -112,9 +112,8 @@ void warn_of_dead_bridges(const GpusByIndex& node) {
       continue;
     std::erase_if(gpu->rulings,
                   [](const Ruling& ruling) { return ruling.key == link::kNvlinks.key; });
-    gpu->rulings.emplace_back(link::kNvlinks.key)
-        .conclude(Verdict::warn, Cause::missing_nvlink,
-                  "no NVLink is up, though other such cards of this host are bridged");
+    gpu->remark(link::kNvlinks.key, Verdict::warn, Cause::missing_nvlink,
+                "no NVLink is up, though other such cards of this host are bridged");
   }
 }
 
@@ -130,7 +129,7 @@ void refresh_worst_pairs(Subject& gpu) {
 }  // namespace
 
 std::vector<Ruling> worst_pairs(const std::vector<Ruling>& pairs) {
-  std::map<std::tuple<std::string, std::string, bool>, std::vector<const Ruling*>> groups;
+  std::map<std::tuple<std::string_view, std::string_view, bool>, std::vector<const Ruling*>> groups;
   for (const Ruling& pair : pairs) groups[{pair.link, pair.key, pair.by_policy}].push_back(&pair);
   std::vector<Ruling> worst;
   for (const auto& [kind, group] : groups) {
@@ -140,7 +139,7 @@ std::vector<Ruling> worst_pairs(const std::vector<Ruling>& pairs) {
                            pair->measured.value_or(0) * (pair->unit == kRate.unit ? -1 : 1));
         }));
     const std::string pair =
-        ruling.peer ? fmt::format("GPU {} ({})", *ruling.peer, ruling.link) : ruling.link;
+        ruling.peer ? fmt::format("GPU {} ({})", *ruling.peer, ruling.link) : ruling.link.str();
     const auto others = std::ranges::count_if(
         group, [&](const Ruling* other) { return is_bad(*other) && other->peer != ruling.peer; });
     ruling.detail = fmt::format("{} {}{}{}{}", ruling.peer ? "with" : "over", pair,

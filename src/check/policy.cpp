@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/hostlist.hpp"
 #include "base/refuse.hpp"
 #include "base/strict_json.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
+#include "check/settings.hpp"
 #include "topics/catalogue.hpp"
 
 namespace warpgauge {
@@ -34,6 +36,7 @@ Number factor_to(std::string_view unit, const std::string& given) {
       {"MHz", {{"GHz", 1e3}}},
       {"us", {{"µs", 1}, {"ns", 1e-3}, {"ms", 1e3}}},
       {"ns", {{"µs", 1e3}, {"us", 1e3}}},
+      {"s", {{"min", kMinute}, {"h", kHour}}},
       {"ratio", {{"", 1}, {"%", 0.01}}},
       {"count", {{"", 1}}},
   };
@@ -75,17 +78,40 @@ Number setting_of(const Json& file, const char* key, double least, double most) 
   return number;
 }
 
-void require_host_name(const std::string& name) {
-  if (name.empty() || name.find_first_of("[]*") != std::string::npos)
-    refuse("'{:.80}' is not one host's name; 'scontrol show hostnames' spells out a range", name);
+Number max_age_of(const Json& file) {
+  const Json& age = member(file, "max_age");
+  const auto seconds = parse_duration(text_of(age));
+  if (!age.is_null() && !seconds)
+    refuse(R"("max_age" is {:.40}, which is no duration; write it like "8 days")", compact(age));
+  return seconds;
+}
+
+// One value or a list of them, as a profile's reads in text.
+std::vector<std::string> patterns_of(const std::string& word, const Json& given) {
+  const Json values = given.is_array() ? given : Json::array({given});
+  if (values.empty()) refuse("\"{}\" allows no value", word);
+  return collect(values, [&](const Json& value) {
+    if (word == "ecc" && !value.is_boolean()) refuse("\"ecc\" is not true or false");
+    if (word == "power_limit_w")
+      return compact(exact(setting_of({{word, value}}, "power_limit_w", 5, 10'000)));
+    if (word != "ecc" && !value.is_string())
+      refuse("\"{}\" is not text; write it in quotes, with * for any part", word);
+    return text_of(value);
+  });
+}
+
+void add_hosts(std::string_view list, std::vector<std::string>& hosts) {
+  std::ranges::move(expand_hostlist(list), std::back_inserter(hosts));
+  if (hosts.size() > kMostHosts) refuse("it names more than {} hosts", kMostHosts);
 }
 
 }  // namespace
 
 Policy parse_policy(std::string_view text) {
   const Json file = parse_strict_json(text);
-  require_known_keys(file, {"schema", "floors", "ceilings", "gpus", "nvlinks", "pcie_generation",
-                            "pcie_width", "sm_clock_mhz", "power_limit_w", "hosts"});
+  require_known_keys(
+      file, {"schema", "floors", "ceilings", "gpus", "nvlinks", "pcie_generation", "pcie_width",
+             "sm_clock_mhz", "power_limit_w", "hosts", "max_age", "require"});
   if (file.contains("schema")) require_schema(file, 1);
   Policy policy{bounds_of(file, "floors", Better::lower),
                 bounds_of(file, "ceilings", Better::higher),
@@ -95,20 +121,29 @@ Policy parse_policy(std::string_view text) {
                 positive_member(file, "pcie_width"),
                 setting_of(file, "sm_clock_mhz", 100, 10'000),
                 setting_of(file, "power_limit_w", 5, 10'000),
-                texts_member(file, "hosts")};
-  std::ranges::for_each(policy.hosts, require_host_name);
+                {},
+                max_age_of(file)};
+  for (const std::string& list : texts_member(file, "hosts")) {
+    if (trim(list).empty()) refuse("\"hosts\" holds an empty name");
+    add_hosts(list, policy.hosts);
+  }
+  const Json required = section(file, "require");
+  require_known_keys(required, collect(kSettings, [](const SettingInfo& setting) {
+                       return std::string(setting.word);
+                     }));
+  for (const auto& [word, values] : required.items())
+    policy.required[word] = patterns_of(word, values);
+  // A limit that is required is meant.
+  policy.power_limit_w =
+      policy.power_limit_w.otherwise(number_of(member(required, "power_limit_w")));
+  policy.text = compact(file);
   return policy;
 }
 
 std::vector<std::string> parse_host_list(std::string_view text) {
   std::vector<std::string> hosts;
   for (const std::string_view line : split(text, '\n')) {
-    std::string names(line.substr(0, line.find('#')));
-    std::ranges::replace_if(
-        names, [](char letter) { return letter == ',' || letter == '\t'; }, ' ');
-    for (const std::string_view name : split(names, ' ')) {
-      if (!name.empty()) require_host_name(hosts.emplace_back(name));
-    }
+    add_hosts(line.substr(0, line.find('#')), hosts);
   }
   if (hosts.empty()) refuse("it names no host");
   return hosts;

@@ -9,6 +9,7 @@
 #include "check/examination.hpp"
 #include "topics/layout.hpp"
 #include "topics/roofline.hpp"
+#include "topics/soak.hpp"
 
 namespace warpgauge {
 namespace {
@@ -19,6 +20,7 @@ constexpr double kLimitSlack = 1.02;
 // product.
 constexpr double kWorkShare = 0.97;
 constexpr double kLibraryShare = 0.75;
+constexpr double kSoakShare = 0.9;  // of a burst's rate
 
 // Some boards boost well past the clock that CUDA reports. NVML knows their real top.
 Number highest_possible_mhz(const Examination& gpu) {
@@ -184,6 +186,16 @@ void examine_type(Examination& gpu, const roofline::Ceiling& type) {
 
 void examine_compute(Examination& gpu) {
   for (const auto& type : roofline::kCeilings) examine_type(gpu, type);
+  // A GPU that is slow from the soak's first second does not sag. BF16 and FP16 have one ceiling.
+  if (!gpu.value(soak::kTensorRate)) return;
+  const Expected peak = peak_of(gpu, *std::ranges::find(roofline::kCeilings, &tensor::kFp16,
+                                                        &roofline::Ceiling::tensor))
+                            .rate;
+  examine_rate(gpu, soak::kTensorRate,
+               {.ceiling = peak.ceiling,
+                .estimate = peak.estimate * kSoakShare,
+                .physical_limit = peak.physical_limit},
+               tensor::kFp16.per_cycle);
 }
 
 }  // namespace warpgauge

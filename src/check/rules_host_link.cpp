@@ -82,13 +82,13 @@ void blame_host(const Examination& gpu, const link::Direction& direction, Ruling
   const double measured = ruling.measured.value_or(0);
   const Number best_node = gpu.value(direction.best_node);
   const bool several_nodes = gpu.value(direction.worst_node).has_value();
+  // Under what half of the link would carry, neither its state nor a far socket is an excuse.
+  constexpr double kHalfLink = 0.4;
+  if (larger(measured, several_nodes ? best_node : Number()) < kHalfLink * ruling.ceiling) return;
   if (member(gpu.profile.run, telemetry::kCpusNearGpu.name) == false ||
       (several_nodes && best_node > 1.1 * measured)) {
     return ruling.conclude(Verdict::warn, Cause::remote_numa, ruling.detail);
   }
-  // Under what half of the link would carry, its state is not to be believed.
-  constexpr double kHalfLink = 0.4;
-  if (measured < kHalfLink * ruling.ceiling.value_or(0)) return;
   ruling.conclude(Verdict::warn, Cause::slow_host, ruling.detail);
 }
 

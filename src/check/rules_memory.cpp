@@ -1,8 +1,9 @@
-// The sizes of memory and L2, and DRAM's rates.
+// The sizes of memory and L2, the caches' rates and latencies, and DRAM's rates.
 #include <algorithm>
 
 #include "base/units.hpp"
 #include "check/examination.hpp"
+#include "topics/catalogue.hpp"
 #include "topics/layout.hpp"
 #include "topics/memory.hpp"
 #include "topics/telemetry.hpp"
@@ -43,6 +44,45 @@ Cause why_dram_is_slow(const Examination& gpu, bool pins_are_slow) {
              : Cause::slow_memory;
 }
 
+// The fit leaves an L2 undecided that shows far less than the driver says. Where L2 has two parts,
+// the near one must still hold half.
+void examine_undecided_l2(Examination& gpu, Ruling& capacity) {
+  const Metric* metric = gpu.profile.find(memory::kL2Capacity.key);
+  if (metric == nullptr || metric->status != Status::undecided || !capacity.ceiling) return;
+  if (metric->rejected_value)
+    capacity.conclude(Verdict::warn, Cause::missing_memory, metric->reason);
+  if (!gpu.value(memory::kL2NearCapacity)) return;
+  Ruling& near = gpu.hold(memory::kL2NearCapacity,
+                          {.ceiling = capacity.ceiling / 2, .estimate = capacity.healthy_share},
+                          Cause::missing_memory);
+  near.method = {};
+  // An L2 that was never recorded may have more parts.
+  if (gpu.sheet.typical.empty()) near.verdict = std::min(near.verdict, Verdict::warn);
+}
+
+// No datasheet gives these, so they are held against what sound cards of the variant gave. Such
+// cards differ by some percent, which is why the bands are an estimate's.
+void examine_caches(Examination& gpu) {
+  const Cause by_clock =
+      gpu.fell_short(memory::kSmClock)
+          ? std::ranges::find(gpu.rulings, memory::kSmClock.key, &Ruling::key)->cause
+          : Cause::slow_cache;
+  for (const auto& [key, typical] : gpu.sheet.typical) {
+    const FigureInfo& figure = *find_figure(key);
+    if (!gpu.value(figure)) continue;
+    const bool follows_clock = figure.quantity.unit == kRate.unit;
+    Ruling& ruling =
+        gpu.hold(figure,
+                 {.ceiling = typical,
+                  .estimate = 1,
+                  .confirmed = true,
+                  .derating = follows_clock ? (gpu.due_mhz() / gpu.boost_mhz()).value_or(1) : 1,
+                  .is_cost = figure.quantity.better == Better::lower},
+                 follows_clock ? by_clock : Cause::slow_cache);
+    ruling.method = {};
+  }
+}
+
 }  // namespace
 
 void examine_memory(Examination& gpu) {
@@ -56,11 +96,13 @@ void examine_memory(Examination& gpu) {
   gpu.hold(&Device::l2_bytes, "bytes",
            {.datasheet = published_l2, .ceiling = published_l2, .estimate = 1, .confirmed = true},
            Cause::missing_memory);
-  gpu.hold(memory::kL2Capacity,
-           {.datasheet = published_l2,
-            .ceiling = published_l2.otherwise(gpu.device.l2_bytes),
-            .estimate = 0.85},
-           Cause::missing_memory);
+  Ruling& capacity = gpu.hold(memory::kL2Capacity,
+                              {.datasheet = published_l2,
+                               .ceiling = published_l2.otherwise(gpu.device.l2_bytes),
+                               .estimate = 0.85},
+                              Cause::missing_memory);
+  examine_undecided_l2(gpu, capacity);
+  examine_caches(gpu);
 
   const auto published = gpu.sheet.memory_gb_s;
   // Release 0.2.0 gave an integrated GPU one, from a clock that means something else.

@@ -174,7 +174,7 @@ Ruling rate_ruling(const Examination& gpu, const Wiring& wiring, const Peer& pee
   if (!ruling.measured && is_lost(gpu, peer)) ruling.cause = Cause::lost_peer;
   // How fast peers are over PCIe is the host's design, and it differs from pair to pair.
   if (on_pcie && is_short(ruling, cause)) ruling.verdict = Verdict::warn;
-  if (on_pcie || wiring.is_uneven) ruling.method.clear();
+  if (on_pcie || wiring.is_uneven) ruling.method = {};
   return ruling;
 }
 
@@ -265,7 +265,7 @@ std::vector<Metric> metrics_by_peer(const Examination& gpu, const FigureInfo& fi
 Ruling of_pair(const Examination& gpu, const Peer& peer, Ruling ruling) {
   ruling.link = link_label(peer);
   if (ruling.link != link_label(*std::ranges::find(gpu.device.peers, peer.index, &Peer::index)))
-    ruling.link += '?';
+    ruling.link = ruling.link.str() + '?';
   ruling.peer = peer.index;
   return ruling;
 }

@@ -6,6 +6,7 @@
 
 #include "check/examination.hpp"
 #include "profile/models.hpp"
+#include "topics/compute.hpp"
 #include "topics/layout.hpp"
 #include "topics/memory.hpp"
 #include "topics/telemetry.hpp"
@@ -39,12 +40,6 @@ double power_derating(const Examination& gpu) {
   return std::min(1.0, std::sqrt(share) * (gpu.boost_mhz() / gpu.due_mhz()).value_or(1));
 }
 
-bool is_hot(const Examination& gpu) {
-  constexpr double kUsualLimit = 88;  // for a profile that lacks the GPU's own
-  return gpu.overheated() || gpu.highest(telemetry::kTemperature) >=
-                                 gpu.device.throttle_temperature_c.value_or(kUsualLimit);
-}
-
 bool has_low_power_limit(const Examination& gpu) {
   return gpu.fell_short(&Device::power_limit_w) || gpu.throttled_by("hw_power_brake");
 }
@@ -74,11 +69,27 @@ void examine_slowest_sm(Examination& gpu, const FigureInfo& figure, const Expect
         fmt::format(", on SM {}", std::ranges::min(rates, {}, &Points::value_type::second).first);
 }
 
+// It is taken first of all, when a GPU may still be waking up. FP32's clock then shows that.
+void examine_clock(Examination& gpu) {
+  const Expected expected = with_clock_factors(
+      gpu, {.datasheet = gpu.sheet.boost_mhz, .ceiling = gpu.due_mhz(), .estimate = 1}, false);
+  const Cause cause = why_clock_is_low(gpu, false);
+  Ruling& ruling = gpu.hold(memory::kSmClock, expected, cause);
+  const Metric* later = gpu.profile.find(compute::kFp32.tflop_s->key);
+  if (!is_short(ruling, cause) || later == nullptr || !later->sm_mhz) return;
+  const Metric clock{.status = Status::ok, .value = later->sm_mhz, .unit = ruling.unit.str()};
+  if (gpu.ruling_on(memory::kSmClock, &clock, expected, cause).verdict != Verdict::pass) return;
+  ruling.conclude(
+      Verdict::warn, Cause::unsettled,
+      fmt::format("{}, but later probes ran at {:.0f} MHz", ruling.detail, *later->sm_mhz));
+  ruling.is_settled = false;
+}
+
 }  // namespace
 
 // A healthy GPU meets its power cap under tensor load too, so that reason alone says little.
 Cause why_clock_is_low(const Examination& gpu, bool under_load) {
-  if (is_hot(gpu)) return Cause::heat;
+  if (gpu.is_hot()) return Cause::heat;
   if (has_low_power_limit(gpu)) return Cause::power_cap;
   const bool only_under_load = under_load && !gpu.fell_short(memory::kSmClock);
   return only_under_load && gpu.throttled_by("power_cap") ? Cause::power_cap : Cause::low_clock;
@@ -87,7 +98,7 @@ Cause why_clock_is_low(const Examination& gpu, bool under_load) {
 Expected with_clock_factors(const Examination& gpu, Expected expected, bool under_load) {
   const PowerClass& power = power_class(gpu);
   expected.estimate = expected.estimate * (under_load ? power.full_load : power.light_load);
-  expected.confirmed = is_hot(gpu) || has_low_power_limit(gpu);
+  expected.confirmed = gpu.is_hot() || has_low_power_limit(gpu);
   expected.derating = under_load ? power_derating(gpu) : 1;
   return expected;
 }
@@ -108,13 +119,12 @@ void examine_sms(Examination& gpu) {
   if (gpu.overheated()) {
     gpu.remark("run.throttle_reasons", Verdict::warn, Cause::heat,
                "the GPU lowered its clock to keep cool");
+  } else if (gpu.throttled_by("hw_power_brake") || gpu.throttled_by("hw_slowdown")) {
+    gpu.remark("run.throttle_reasons", Verdict::warn, Cause::hardware_slowdown,
+               gpu.throttled_by("hw_power_brake") ? "the power brake was applied"
+                                                  : "the hardware cut its clock");
   }
-
-  gpu.hold(
-      memory::kSmClock,
-      with_clock_factors(
-          gpu, {.datasheet = gpu.sheet.boost_mhz, .ceiling = gpu.due_mhz(), .estimate = 1}, false),
-      why_clock_is_low(gpu, false));
+  examine_clock(gpu);
 }
 
 }  // namespace warpgauge

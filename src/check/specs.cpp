@@ -95,9 +95,9 @@ bool is_named(const Spec& spec, const Device& gpu) {
 }
 
 Spec spec_of(const Json& entry, const SpecTable& table) try {
-  std::vector<std::string> known{"name",         "device_names", "compute_capability", "tera_op_s",
-                                 "per_cycle",    "healthy",      "confidence",         "sources",
-                                 "sold_bridged", "pci_ids"};
+  std::vector<std::string> known{
+      "name",       "device_names", "compute_capability", "tera_op_s", "per_cycle", "healthy",
+      "confidence", "sources",      "sold_bridged",       "pci_ids",   "typical"};
   for (const auto& fact : kFacts) known.emplace_back(fact.first);
   require_known_keys(entry, known);
 
@@ -107,7 +107,8 @@ Spec spec_of(const Json& entry, const SpecTable& table) try {
             pci_ids_of(entry),
             with_numbers({}, section(entry, "tera_op_s"), type_names()),
             with_numbers(table.per_cycle_of(capability), section(entry, "per_cycle"), type_names()),
-            with_numbers({}, section(entry, "healthy"), metric_keys())};
+            with_numbers({}, section(entry, "healthy"), metric_keys()),
+            with_numbers({}, section(entry, "typical"), metric_keys())};
   for (const auto& [key, fact] : kFacts) spec.*fact = positive_member(entry, key);
   const Json& bridged = member(entry, "sold_bridged");
   if (!bridged.is_null() && !bridged.is_boolean()) refuse("\"sold_bridged\" is not true or false");
@@ -117,6 +118,10 @@ Spec spec_of(const Json& entry, const SpecTable& table) try {
     refuse("it needs a name, device_names or pci_ids, sm_count and boost_mhz");
   for (const auto& [key, share] : spec.healthy) {
     if (share > 1.5) refuse("healthy {} is {}; give a share, as 0.95", key, share);
+  }
+  for (const auto& [key, value] : spec.typical) {
+    if (find_figure(key)->quantity.better == Better::same)
+      refuse("typical {} has no better direction", key);
   }
   check_arithmetic(spec);
   return spec;

@@ -1,104 +1,119 @@
+// Stored results: each by itself, and then by its date and its card's past.
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <atomic>
-#include <future>
-#include <thread>
+#include <mutex>
 
 #include "base/files.hpp"
+#include "base/parallel.hpp"
+#include "base/text.hpp"
+#include "base/utc.hpp"
 #include "check/fleet.hpp"
 #include "fit/fit.hpp"
-#include "profile/locate.hpp"
 
 namespace warpgauge {
 namespace {
 
-namespace fs = std::filesystem;
+constexpr double kStaleSeconds = 30 * kDay;
 
-Subject judge_file(const fs::path& file, const Standards& standards) {
-  const auto judge = [&](std::string_view text) {
-    if (plain_name(file).extension() == ".jsonl")
-      return judge_gpu(fit_profile(parse_recording(text)), standards);
-    Subject quick = judge_gpu(parse_profile_without_curves(text), standards);
+Subject judge_file(const Archive& archive, const ResultFile& file, const Standards& standards) {
+  if (!holds_samples(file)) {
+    Subject quick = judge_gpu(
+        parse_text_of(file.path, archive.text_in(file), parse_profile_without_curves), standards);
     // Only the models say which SM is slow.
-    const bool needs_models = std::ranges::count(quick.rulings, Cause::slow_sm, &Ruling::cause) > 0;
-    return needs_models ? judge_gpu(parse_profile(text), standards) : quick;
+    if (std::ranges::count(quick.rulings, Cause::slow_sm, &Ruling::cause) == 0) return quick;
+  }
+  return judge_gpu(read_result(archive, file), standards);
+}
+
+Subject unreadable(const std::string& file, const std::string& why) {
+  Subject subject{.kind = Subject::Kind::file, .file = file};
+  subject.remark("file", Verdict::inconclusive, Cause::unreadable, why);
+  return subject;
+}
+
+void judge_date(const RosterGpu& gpu, Number newest, Number max_age, double now, Subject& subject) {
+  const Number start = gpu.now->start;
+  const auto remark = [&](Verdict verdict, Cause cause, std::string detail) {
+    subject.remark("run.start", verdict, cause, std::move(detail));
   };
-  Subject subject = parse_file(file, judge);
-  subject.file = file.string();
-  return subject;
+  const Verdict if_unknown = max_age ? Verdict::inconclusive : Verdict::warn;
+  if (gpu.is_in_future || (max_age && start > now + kDay)) {
+    remark(if_unknown, Cause::wrong_date, "it is dated in the future, on " + format_date(*start));
+  } else if (!start && (max_age || newest)) {
+    remark(if_unknown, Cause::wrong_date, "it has no date, so it may be of any age");
+  } else if (now - start > max_age) {
+    remark(Verdict::inconclusive, Cause::stale,
+           fmt::format("it is {} old, and the policy allows {}", format_duration(now - *start),
+                       format_duration(*max_age)));
+  } else if (newest - start >= kStaleSeconds) {
+    remark(
+        Verdict::warn, Cause::stale,
+        fmt::format("it is {} older than the fleet's newest", format_duration(*(newest - start))));
+  }
 }
 
-Subject unreadable(const fs::path& file, const std::string& why) {
-  Subject subject{.kind = Subject::Kind::file, .file = file.string(), .rulings = {{"file"}}};
-  subject.rulings.front().conclude(Verdict::inconclusive, Cause::unreadable, why);
-  return subject;
+// A card that errs once in a while passes most runs.
+void recall_faults(const RosterGpu& gpu, Subject& subject) {
+  const auto faulty = std::ranges::find_if(gpu.earlier, &ResultFile::has_fault);
+  if (faulty != gpu.earlier.end())
+    subject.remark("history.faults", Verdict::warn, Cause::earlier_fault,
+                   fmt::format("on {}, in {}", format_date(*(*faulty)->start), (*faulty)->path));
 }
 
-// A policy, say, that lies among the profiles.
-bool is_other_json(const fs::path& file) try {
-  if (plain_name(file) == kProfileFile || plain_name(file).extension() != ".json") return false;
-  return !parse_json(read_text(file)).contains("metrics");
-} catch (const InputError&) {
-  return false;
-}
-
-// Samples count where they have no profile, or an older pass would hide a run that was killed.
-void find_runs(const fs::path& folder, std::vector<fs::path>& files,
-               std::vector<Subject>& problems) {
-  std::error_code error;
-  for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
-       entry.increment(error)) {
-    const fs::path& path = entry->path();
-    const fs::path name = plain_name(path);
-    std::error_code ignored;
-    if (entry->is_directory(ignored)) {
-      if (!entry->is_symlink(ignored)) find_runs(path, files, problems);
-    } else if (entry->is_other(ignored) || path != run_file_in(folder, name)) {
-      continue;  // reading a pipe could wait for ever, and a gzip beside its file is a copy
-    } else if (name.extension() == ".json" ||
-               (name == kSamplesFile && !fs::exists(run_file_in(folder, kProfileFile), ignored))) {
-      files.push_back(path);
+void name_clashes(const Roster& roster, std::vector<Subject>& subjects) {
+  std::map<std::string_view, std::vector<Subject*>> cards;
+  for (std::size_t i = 0; i < roster.gpus.size(); ++i) {
+    if (!subjects[i].uuid.empty() && !roster.gpus[i].is_in_future)
+      cards[subjects[i].uuid].push_back(&subjects[i]);
+  }
+  for (const auto& [uuid, claimants] : cards) {
+    for (std::size_t i = 0; claimants.size() > 1 && i < claimants.size(); ++i) {
+      const Subject& other = *claimants[i == 0 ? 1 : 0];
+      claimants[i]->remark(
+          "device.uuid", Verdict::warn, Cause::same_uuid,
+          fmt::format("{} is also that of {}, in {}", uuid, other.label(), other.file));
     }
   }
-  if (error) problems.push_back(unreadable(folder, error.message()));
-}
-
-void judge_all(const std::vector<fs::path>& files, const Standards& standards,
-               std::vector<Subject>& subjects) {
-  std::atomic<std::size_t> next = 0;
-  const auto work = [&] {
-    std::vector<Subject> judged;
-    for (std::size_t i = next++; i < files.size(); i = next++) {
-      try {
-        judged.push_back(judge_file(files[i], standards));
-      } catch (const InputError& error) {
-        if (!is_other_json(files[i])) judged.push_back(unreadable(files[i], error.what()));
-      }
-    }
-    return judged;
-  };
-  constexpr unsigned kMostThreads = 8;
-  std::vector<std::future<std::vector<Subject>>> threads(
-      std::clamp(std::thread::hardware_concurrency(), 1U, kMostThreads));
-  for (auto& thread : threads) thread = std::async(std::launch::async, work);
-  for (auto& thread : threads) std::ranges::move(thread.get(), std::back_inserter(subjects));
 }
 
 }  // namespace
 
-std::vector<Subject> judge_stored_runs(const std::vector<std::string>& paths,
-                                       const Standards& standards) {
-  std::vector<Subject> subjects;
-  std::vector<fs::path> found;
-  for (const std::string& path : paths) {
-    if (std::error_code ignored; fs::is_directory(path, ignored)) {
-      find_runs(path, found, subjects);
-    } else {
-      subjects.push_back(judge_file(locate(path, kProfileFile).file, standards));
+Profile read_result(const Archive& archive, const ResultFile& file) {
+  return parse_text_of(file.path, archive.text_in(file), [&](std::string_view text) {
+    return holds_samples(file) ? fit_profile(parse_recording(text)) : parse_profile(text);
+  });
+}
+
+std::vector<Subject> judge_stored_runs(const Roster& roster, const Standards& standards, double now,
+                                       const TrendListener& listener) {
+  std::vector<Subject> subjects(roster.gpus.size());
+  std::mutex telling;
+  for_each_index(subjects.size(), [&](std::size_t index) {
+    const RosterGpu& gpu = roster.gpus[index];
+    Subject& subject = subjects[index];
+    try {
+      subject = judge_file(roster.archive, *gpu.now, standards);
+    } catch (const InputError& error) {
+      if (gpu.now->is_named) throw;
+      subject = unreadable(gpu.now->path, error.what());
+      return;
     }
-  }
-  judge_all(found, standards, subjects);
-  return subjects;
+    subject.file = gpu.now->path;
+    judge_date(gpu, roster.newest, standards.policy.max_age_seconds, now, subject);
+    recall_faults(gpu, subject);
+    if (!listener.hear && !may_be_declining(roster.archive, gpu)) return;
+    const auto trends = read_trends(roster.archive, gpu, listener.most_runs);
+    for (const Trend& trend : trends) {
+      if (auto decline = ruling_on(trend)) subject.rulings.push_back(std::move(*decline));
+    }
+    const std::scoped_lock lock(telling);
+    if (listener.hear) listener.hear(subject, trends);
+  });
+  name_clashes(roster, subjects);
+  for (const ResultFile* file : roster.unreadable)
+    subjects.push_back(unreadable(file->path, roster.archive.errors.at(file->path)));
+  return judge_fleet(std::move(subjects), standards.policy, roster.shortages);
 }
 
 }  // namespace warpgauge

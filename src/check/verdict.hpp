@@ -1,6 +1,7 @@
 // What a check concludes.
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <string>
 #include <string_view>
@@ -8,6 +9,8 @@
 
 #include "base/error.hpp"
 #include "base/number.hpp"
+#include "base/symbol.hpp"
+#include "check/settings.hpp"
 
 namespace warpgauge {
 
@@ -30,10 +33,13 @@ enum class Cause {
   missing_nvlink,
   heat,
   power_cap,
+  hardware_slowdown,
   low_clock,
   slow_sm,
   little_work,
   memory_clock,
+  sag,
+  memory_errors,
   slow_memory,
   narrow_link,
   old_link,
@@ -42,16 +48,28 @@ enum class Cause {
   slow_host,
   slow_peer,
   slow_fabric,
+  link_errors,
   policy,
+  wrong_setting,
   outlier,
+  slow_cache,
+  decline,
   impossible,
   hung_link,
+  unsettled,
+  failed_probe,
   no_figure,
   lost_peer,
   lower_bound,
   unproven,
   no_result,
   unreadable,
+  untested_memory,
+  earlier_fault,
+  stale,
+  wrong_date,
+  same_uuid,
+  odd_setting,
   share,
   no_datasheet,
 };
@@ -66,22 +84,23 @@ const CauseText& text_of(Cause cause);
 
 // One figure or fact, judged. Amounts are in `unit`.
 struct Ruling {
-  std::string key;
-  std::string unit{};
+  Symbol key;
+  Symbol unit{};
   Number datasheet{};
   Number ceiling{};  // like for like: dense, one way, at the highest clock
   Number healthy_share{};
   bool estimate = false;  // the share is not from a recording of this variant
   bool required = false;
   Number measured{};
-  std::string method{};
+  Symbol method{};  // set where the figure is held closely against its siblings'
   Verdict verdict = Verdict::unjudged;
   Cause cause = Cause::none;
   std::string detail{};
   // Of a ruling on a pair of GPUs:
-  std::string link{};         // "NV6", "PCIe"
+  Symbol link{};              // "NV6", "PCIe"
   std::optional<int> peer{};  // unknown where a profile holds only the worst peer's figures
   bool by_policy = false;
+  bool is_settled = true;  // its samples agreed
 
   // "97%", with a ~ before an estimate; empty where there is none.
   [[nodiscard]] std::string healthy_text() const;
@@ -98,30 +117,45 @@ struct Ruling {
   }
 };
 
+// A value as a fleet keeps it, some hundred for each GPU.
+struct SiblingFigure {
+  float value;
+  std::uint32_t basis;  // a hash, equal for the values that can be compared
+  std::uint16_t place;  // in the catalogue
+  bool is_settled;
+};
+
 // A GPU, a host or a file, with its rulings.
 struct Subject {
   enum class Kind { gpu, host, file };
 
   Kind kind = Kind::gpu;
-  std::string host{};
+  Symbol host{};
   std::string file{};
   // Of a GPU:
   int index = 0;
   std::string uuid{};
-  std::string name{};
-  std::string variant{};  // empty without a datasheet
+  std::string serial{};
+  Symbol name{};
+  Symbol variant{};  // empty without a datasheet
   std::string start{};
   Number visible_gpus{};
   bool comparable = true;  // with others of its name
 
   std::string run{};              // equal for the GPUs that were measured together
-  std::string topology{};         // equal for GPUs whose peers are joined alike
+  Symbol topology{};              // equal for GPUs whose peers are joined alike
   std::optional<bool> bridged{};  // of a card that can take an NVLink bridge, but need not
   bool shares_bad_pairs = false;  // it is named for them, in place of its peers
 
   std::vector<Ruling> rulings{};  // with the worst of `pairs` for each key and kind of link
   std::vector<Ruling> pairs{};
+  std::vector<SiblingFigure> figures{};
+  std::array<Symbol, kSettings.size()> settings{};  // empty where the profile lacks one
 
+  // Adds a ruling with no figure.
+  void remark(Symbol key, Verdict found, Cause why, std::string what) {
+    rulings.emplace_back(key).conclude(found, why, std::move(what));
+  }
   // "node3 gpu1", "node3" or the file.
   [[nodiscard]] std::string label() const;
   // The worst ruling with the most basic cause; null if all is well.

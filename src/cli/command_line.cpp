@@ -4,18 +4,21 @@
 
 #include <csignal>
 
+#include "base/refuse.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "export/export.hpp"
 #include "model/workload_file.hpp"
+#include "topics/soak.hpp"
 
 namespace warpgauge {
 namespace {
 
 constexpr const char* kProfileHelp = "profile.json, a run's folder or a bundled result's name";
-
+constexpr const char* kFleetHelp =
+    "A profile, a bundled result's name, or the folder of a GPU, a node or a fleet";
 constexpr const char* kSamplesHelp = "samples.jsonl, a run's folder or a bundled result's name";
 constexpr const char* kOutputHelp = "Write here, not to standard output";
 
@@ -95,8 +98,8 @@ class Parser {
     return add_value(command, flag, values, type, help)->delimiter(',');
   }
 
-  void add_profile(CLI::App& command) {
-    command.add_option("PROFILE", arguments_.input, kProfileHelp)->required();
+  void add_profile(CLI::App& command, const char* help = kProfileHelp) {
+    command.add_option("PROFILE", arguments_.input, help)->required();
   }
   void add_json(CLI::App& command) { command.add_flag("--json", arguments_.json, "Print JSON"); }
 
@@ -109,6 +112,20 @@ class Parser {
   void add_device(CLI::App& command) {
     add_list(command, "--device", arguments_.request.devices, "N|UUID|PCI|all",
              "GPUs in CUDA's order, separated by commas (default: all)");
+  }
+
+  void add_soak(CLI::App& command) {
+    const auto take = [this](const std::string& text) {
+      const Number seconds = Number(parse_duration(text)).otherwise(parse_duration(text + 's'));
+      if (!(seconds >= soak::kLeastSeconds && seconds <= soak::kMostSeconds))
+        refuse("--soak '{:.40}' is no duration from {} to {}; write it like 90s, 10m or 1h30m",
+               text, format_duration(soak::kLeastSeconds), format_duration(soak::kMostSeconds));
+      arguments_.request.probes.soak_seconds = *seconds;
+    };
+    command
+        .add_option_function<std::string>(
+            "--soak", take, "Then load all GPUs for this long, as in 10m, and test their memory")
+        ->type_name("DURATION");
   }
 
   [[nodiscard]] RunRequest run_request() const {
@@ -127,7 +144,8 @@ class Parser {
 
   void add_measuring(const WorkerCommand& worker) {
     CLI::App& run = add("run", "Measure the GPUs; write samples, a profile and a report for each",
-                        {"run", "run --device 0 --quick", "run --only 'bandwidth.*' -o /tmp/runs"},
+                        {"run", "run --device 0 --quick", "run --only 'bandwidth.*' -o /tmp/runs",
+                         "run --quick --soak 30m"},
                         [this, worker] { return run_command(worker, run_request()); });
     CLI::App& doctor =
         add("doctor", "Say what this machine can measure, and why not", {"doctor"},
@@ -141,6 +159,7 @@ class Parser {
     add_list(run, "--skip", arguments_.request.probes.skip, "GLOB", "Leave these probes out");
     add_value(run, "--max-memory", arguments_.max_memory, "SIZE",
               "Limit buffers on each GPU, as in 1GiB");
+    add_soak(run);
     add_value(run, "--host", arguments_.request.host, "NAME",
               "Call this host so, as a scheduler does");
     add_output(run, "DIR", "Write to DIR/<host>/<time>/gpu<N>/ (default: runs)");
@@ -177,13 +196,15 @@ class Parser {
   }
 
   void add_reading() {
-    add_profile(add("show", "Print a profile as a table", {"show h200-sxm", "show profile.json"},
-                    [this] { return show_command(arguments_.input); }));
+    add_profile(add("show", "Print a profile, or a fleet's main figures, as a table",
+                    {"show h200-sxm", "show profile.json", "show runs"},
+                    [this] { return show_command(arguments_.input); }),
+                kFleetHelp);
 
-    CLI::App& get = add("get", "Print one bare value",
+    CLI::App& get = add("get", "Print one bare value, or each GPU's",
                         {"get h200-sxm dram.read_gb_s", "get profile.json device.sm_count"},
                         [this] { return get_command(arguments_.input, arguments_.word); });
-    add_profile(get);
+    add_profile(get, kFleetHelp);
     get.add_option("KEY", arguments_.word, "A key that 'list' prints")->required();
 
     CLI::App& list = add("list", "List the probes, the metrics and the bundled results",
@@ -198,20 +219,21 @@ class Parser {
     add_value(command, "--policy", arguments_.check.policy, "FILE",
               "Floors, and the expected GPUs, links and hosts");
     add_value(command, "--spec", arguments_.check.specs, "FILE", "More datasheets");
+    add_value(command, "--hosts", arguments_.check.hosts, "FILE|RANGE",
+              "The expected hosts, as in node[01-16], in place of the policy's");
   }
 
   void add_judging(const WorkerCommand& worker) {
     CheckRequest& request = arguments_.check;
-    CLI::App& check =
-        add("check", "Judge GPUs against their datasheet, a policy and their siblings",
-            {"check", "check h100-sxm", "check runs --policy policy.json --junit"},
-            [this, worker] { return check_command(worker, arguments_.request, arguments_.check); });
+    CLI::App& check = add(
+        "check", "Judge GPUs against their datasheet, a policy and their siblings",
+        {"check", "check h100-sxm", "check runs --policy policy.json --junit", "check --soak 30m"},
+        [this, worker] { return check_command(worker, arguments_.request, arguments_.check); });
     check.add_option("PATH", request.paths,
                      "Profiles, or folders of runs; with none, measure this node");
     add_standards(check);
-    add_value(check, "--hosts", request.hosts, "FILE",
-              "The expected hosts' names, in place of the policy's");
     add_device(check);
+    add_soak(check);
     auto* all = check.add_flag("--all", request.all, "Print every figure of every GPU");
     auto* json = check.add_flag("--json", request.json, "Print JSON")->excludes(all);
     auto* junit = check.add_flag("--junit", request.junit, "Print JUnit XML")->excludes(all, json);
@@ -219,45 +241,56 @@ class Parser {
         ->excludes(all, json, junit);
 
     CLI::App& compare =
-        add("compare", "Say what moved between two profiles; exit 1 on a regression",
-            {"compare before.json after.json", "compare old new --threshold 2 --only 'dram.*'"},
+        add("compare", "Say what moved between two profiles or fleets; exit 1 on a regression",
+            {"compare before.json after.json", "compare old new --threshold 2 --only 'dram.*'",
+             "compare h100-sxm h200-sxm --ratios"},
             [this] { return compare_command(arguments_.compare, arguments_.json); });
-    compare.add_option("OLD", arguments_.compare.before, kProfileHelp)->required();
+    compare.add_option("OLD", arguments_.compare.before, kFleetHelp)->required();
     compare.add_option("NEW", arguments_.compare.after, "The same")->required();
     add_value(compare, "--threshold", arguments_.compare.threshold_percent, "PERCENT",
               "The least change that counts (default: 5)")
         ->check(CLI::Range(0.0, 1000.0));
     add_list(compare, "--only", arguments_.compare.only, "GLOB", "Compare only these metrics");
+    compare
+        .add_flag("--ratios", arguments_.compare.ratios,
+                  "Set two GPUs side by side, with no verdict")
+        ->excludes("--threshold");
     add_json(compare);
   }
 
   void add_exporting() {
     CLI::App& report = add(
-        "report", "Write one HTML page of figures, verdicts and plots, for up to 8 GPUs",
+        "report", "Write one HTML page of figures, verdicts and plots, for some GPUs or a fleet",
         {"report h100-sxm h200-sxm -o report.html",
+         "report runs --fleet --policy policy.json -o fleet.html",
          "report h200-sxm --plot latency -o latency.svg"},
         [this] { return report_command(arguments_.report, arguments_.check, arguments_.output); });
-    report.add_option("PROFILE", arguments_.report.profiles, kProfileHelp)->required();
+    report.add_option("PROFILE", arguments_.report.profiles, kFleetHelp)->required();
     add_value(report, "--plot", arguments_.report.plot, "NAME", "One plot alone, as SVG");
     add_standards(report);
-    report.get_option("--plot")->excludes("--policy", "--spec");
+    report.add_flag("--fleet", arguments_.report.fleet, "The fleet's page, even for one node");
+    report.get_option("--plot")->excludes("--policy", "--spec", "--hosts", "--fleet");
     add_output(report, "FILE", "Where it goes; - is standard output", true);
 
     ExportRequest& request = arguments_.exported;
-    CLI::App& exporter =
-        add("export", "Write a profile in another tool's format",
-            {"export h100-sxm --to cpp -o gpu.hpp",
-             "export h100-sxm --to accel-sim --base gpgpusim.config"},
-            [this] {
-              return export_command(arguments_.input, arguments_.exported, arguments_.output);
-            });
-    add_profile(exporter);
+    CLI::App& exporter = add("export", "Write a profile in another tool's format",
+                             {"export h100-sxm --to cpp -o gpu.hpp",
+                              "export h100-sxm --to accel-sim --base gpgpusim.config",
+                              "export runs --to csv --all-runs"},
+                             [this] {
+                               return export_command(arguments_.input, arguments_.exported,
+                                                     arguments_.check, arguments_.output);
+                             });
+    add_profile(exporter, kFleetHelp);
     add_value(exporter, "--to", request.format, "FORMAT", joined(export_formats(), ", "))
         ->required();
     add_value(exporter, "--base", request.base, "FILE",
               "The tool's own file, for what the profile lacks");
     add_value(exporter, "--set", request.settings, "KEY=VALUE",
               "A value of your own; for cpp, namespace=NAME");
+    exporter.add_flag("--all-runs", request.all_runs,
+                      "Earlier runs too, for csv, markdown and json");
+    add_standards(exporter);
     add_output(exporter, "FILE", kOutputHelp);
 
     CLI::App& samples = add(

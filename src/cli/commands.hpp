@@ -41,6 +41,7 @@ struct CompareRequest {
   std::string after;
   double threshold_percent = 5;
   std::vector<std::string> only;
+  bool ratios = false;
 };
 
 Standards standards_of(const CheckRequest& request);
@@ -52,18 +53,20 @@ ExitCode compare_command(const CompareRequest& request, bool as_json);
 struct ReportRequest {
   std::vector<std::string> profiles;
   std::optional<std::string> plot;
+  bool fleet = false;
 };
 
 struct ExportRequest {
   std::string format;
   std::optional<std::string> base;
   std::vector<std::string> settings;  // KEY=VALUE
+  bool all_runs = false;
 };
 
 ExitCode report_command(const ReportRequest& request, const CheckRequest& check,
                         const std::string& output);
 ExitCode export_command(const std::string& profile, const ExportRequest& request,
-                        const std::string& output);
+                        const CheckRequest& check, const std::string& output);
 ExitCode samples_command(const std::string& samples, bool as_json, const std::string& output);
 
 struct PredictRequest {

@@ -6,6 +6,7 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "check/outputs.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "fit/fit.hpp"
@@ -15,20 +16,16 @@
 #include "run/selection.hpp"
 #include "samples/codec.hpp"
 #include "topics/catalogue.hpp"
+#include "topics/soak.hpp"
 
 namespace warpgauge {
 namespace {
-
-// A fault of the hardware outranks a figure that could not be had.
-ExitCode worse(ExitCode first, ExitCode second) {
-  return first == ExitCode::hardware_failed || second == ExitCode::ok ? first : second;
-}
 
 ExitCode outcome_of(const Recording& recording, const Profile& profile) {
   ExitCode code = recording.complete ? ExitCode::ok : ExitCode::inconclusive;
   for (const Gap& gap : recording.gaps) {
     if (gap.is_error()) code = worse(code, ExitCode::inconclusive);
-    if (gap.condemns()) code = ExitCode::hardware_failed;
+    if (condemns(gap.cause)) code = ExitCode::hardware_failed;
   }
   for (const Metric& metric : profile.metrics) {
     if (!is_trouble(metric.status)) continue;
@@ -85,6 +82,12 @@ ExitCode show_results(const std::vector<Result>& results) {
     print(render_table(profile, output_takes_colour()) + '\n');
     warn(profile.warnings);
     code = worse(code, outcome_of(recording, profile));
+    const Subject health = judge_endurance(profile);
+    if (health.verdict() > Verdict::pass || profile.run.contains(soak::kAskedSeconds))
+      print(fmt::format("The soak and the error counters of gpu{}: {}\n{}\n", health.index,
+                        name_of(health.verdict()), findings_text(health)));
+    if (profile.run.contains(soak::kAskedSeconds))
+      code = worse(code, exit_code_of(health.verdict()));
     say("samples, profile and report are in " + samples.parent_path().string());
   }
   print(render_matrix(collect(results, &Result::profile)));
@@ -106,7 +109,7 @@ ExitCode examine_gpu(const WorkerCommand& worker, const Device& gpu, const Sched
     if (gap.is_error()) code = ExitCode::inconclusive;
   };
   std::ranges::for_each(schedule.left_out, note);
-  supervise(worker, {.plan_only = true, .tasks = schedule.tasks},
+  supervise(worker, {{.plan_only = true}, schedule.tasks},
             [&](const Task& /*task*/, const Message& message) {
               if (const auto* gap = std::get_if<Gap>(&message)) note(*gap);
             });
@@ -162,7 +165,8 @@ ExitCode doctor_command(const WorkerCommand& worker, const std::vector<std::stri
   ExitCode code = ExitCode::ok;
   const auto gpus = select_devices(inventory, devices);
   for (const Device& gpu : gpus) {
-    const Schedule schedule = make_schedule({}, gpu, inventory.gpus.size(), routes_among(gpus));
+    const Schedule schedule = make_schedule({.soak_seconds = soak::kLeastSeconds}, gpu,
+                                            inventory.gpus.size(), routes_among(gpus));
     code = worse(code, examine_gpu(worker, gpu, schedule));
   }
   return code;

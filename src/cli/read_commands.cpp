@@ -3,12 +3,14 @@
 
 #include "base/refuse.hpp"
 #include "base/text.hpp"
+#include "check/shared_causes.hpp"
+#include "cli/argument.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "profile/fleet_table.hpp"
 #include "profile/locate.hpp"
 #include "profile/node.hpp"
 #include "profile/table.hpp"
-#include "samples/recording.hpp"
 #include "topics/catalogue.hpp"
 
 namespace warpgauge {
@@ -84,24 +86,71 @@ std::string list_text(const Json& lists) {
   return joined(parts, "\n");
 }
 
-// The profiles below a folder, if they are several GPUs of one run.
-std::vector<Profile> node_in(const std::string& folder) {
-  const auto files = find_run_files(folder, kProfileFile);
-  if (files.size() < 2) return {};
-  std::vector<Profile> node{read_profile(files.front())};
-  std::ranges::move(peers_beside(files.front(), node.front()), std::back_inserter(node));
-  return node.size() == files.size() ? node : std::vector<Profile>{};
+// As it is printed. Throws MeasureError where there is none. `whose` goes before a warning.
+std::string value_text(const Profile& profile, const std::string& key,
+                       const std::string& whose = "") {
+  const Metric* metric = profile.find(key);
+  if (metric == nullptr) {
+    const Json facts = facts_of(profile);
+    if (facts.contains(key)) return printable(text_of(facts[key]));
+    if (find_figure(key) == nullptr && whose.empty()) refuse_key(key, profile, facts);
+    throw MeasureError(fmt::format("the profile lacks {}", key));
+  }
+  if (!metric->value) {
+    throw MeasureError(
+        fmt::format("{} has no value ({}): {}", key, name_of(metric->status), metric->reason));
+  }
+  if (metric->status == Status::lower_bound)
+    warn({whose + key + " is a lower bound: " + metric->reason});
+  return compact(exact(*metric->value));
+}
+
+// A line for each GPU, whose last cell is empty where it has no value.
+ExitCode get_from_each(Results& results, const std::string& key) {
+  std::string lines;
+  std::map<std::string, std::vector<std::pair<std::string, int>>> lacking;  // by reason
+  bool is_known = find_figure(key) != nullptr;
+  Profile last;
+  const ExitCode code = results.for_each([&](const ResultFile& file, const Profile& profile) {
+    lines += fmt::format("{}\t{}\t", printable(file.host), file.index);
+    try {
+      lines += value_text(profile, key, fmt::format("{} gpu{}: ", file.host, file.index));
+      is_known = true;
+    } catch (const MeasureError& error) {
+      lacking[error.what()].emplace_back(file.host, file.index);
+      if (!is_known) last = profile;
+    }
+    lines += '\n';
+  });
+  if (!is_known) refuse_key(key, last, facts_of(last));
+  print_data(lines);
+  for (const auto& [reason, gpus] : lacking) say(joined(places_of(gpus), "; ") + ": " + reason);
+  return lacking.empty() ? code : ExitCode::inconclusive;
+}
+
+ExitCode show_each(Results& results) {
+  FleetTable table;
+  std::vector<Profile> node;  // while all are of one run
+  bool is_one_run = true;
+  const ExitCode code = results.for_each([&](const ResultFile& /*file*/, const Profile& profile) {
+    table.add(profile);
+    is_one_run =
+        is_one_run && (node.empty() || run_identity(node.front()) == run_identity(profile));
+    if (is_one_run) node.push_back(profile);
+  });
+  const std::string matrix = is_one_run ? render_matrix(node) : "";
+  print_data(table.text() + (matrix.empty() ? "" : '\n' + matrix));
+  say("name one GPU's folder for all its figures");
+  return code;
 }
 
 }  // namespace
 
 ExitCode show_command(const std::string& profile) {
-  if (const auto node = node_in(profile); !node.empty()) {
-    print_data(render_matrix(node));
-    say(fmt::format("this is a run of {} GPUs; name one's folder for its figures", node.size()));
-    return ExitCode::ok;
-  }
-  const Located located = locate(profile, kProfileFile);
+  Results results(profile);
+  results.say_passed_over();
+  if (!results.lone) return show_each(results);
+  const Located& located = *results.lone;
   const Profile shown = read_profile(located.file);
   if (located.bundled)
     print_data(fmt::format("Bundled recording '{}': not measured on this machine\n\n", profile));
@@ -114,21 +163,10 @@ ExitCode show_command(const std::string& profile) {
 }
 
 ExitCode get_command(const std::string& profile, const std::string& key) {
-  const Profile read = read_profile(locate(profile, kProfileFile).file);
-  const Metric* metric = read.find(key);
-  if (metric == nullptr) {
-    if (find_figure(key) != nullptr) throw MeasureError(fmt::format("the profile lacks {}", key));
-    const Json facts = facts_of(read);
-    if (!facts.contains(key)) refuse_key(key, read, facts);
-    print_data(printable(text_of(facts[key])) + '\n');
-    return ExitCode::ok;
-  }
-  if (!metric->value) {
-    throw MeasureError(
-        fmt::format("{} has no value ({}): {}", key, name_of(metric->status), metric->reason));
-  }
-  if (metric->status == Status::lower_bound) warn({key + " is a lower bound: " + metric->reason});
-  print_data(compact(exact(*metric->value)) + '\n');
+  Results results(profile);
+  results.say_passed_over();
+  if (!results.lone) return get_from_each(results, key);
+  print_data(value_text(read_profile(results.lone->file), key) + '\n');
   return ExitCode::ok;
 }
 

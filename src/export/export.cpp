@@ -1,5 +1,7 @@
 #include "export/export.hpp"
 
+#include <algorithm>
+
 #include "base/refuse.hpp"
 #include "base/text.hpp"
 
@@ -10,24 +12,29 @@ std::vector<std::string> export_formats() {
           "json", "accel-sim", "llm-analysis", "llmcompass"};
 }
 
+void check_export(const std::string& format, const ExportOptions& options) {
+  if (std::ranges::count(export_formats(), format) == 0)
+    refuse("there is no format '{}'; there are {}", format, joined(export_formats(), ", "));
+  if (format == "accel-sim" || format == "llm-analysis" || format == "llmcompass") return;
+  if (options.base) refuse("--to {} takes no --base", format);
+  for (const auto& [key, value] : options.given) {
+    if (format != "cpp" || key != "namespace") refuse("--to {} takes no --set {}", format, key);
+  }
+}
+
 Exported export_profile(const Profile& profile, const std::string& format,
                         const ExportOptions& options) {
+  check_export(format, options);
   if (format == "accel-sim") return for_accel_sim(profile, options);
   if (format == "llm-analysis") return for_llm_analysis(profile, options);
   if (format == "llmcompass") return for_llmcompass(profile, options);
-
-  auto given = options.given;
-  const auto name_space =
-      format == "cpp" ? given.extract("namespace") : decltype(given)::node_type();
-  if (options.base) refuse("--to {} takes no --base", format);
-  if (!given.empty()) refuse("--to {} takes no --set {}", format, given.begin()->first);
   if (format == "cpp")
-    return {as_cpp_header(profile, name_space ? name_space.mapped() : "warpgauge_profile")};
-  if (format == "csv") return {as_csv(profile)};
+    return {as_cpp_header(
+        profile, options.given.empty() ? "warpgauge_profile" : options.given.at("namespace"))};
+  if (format == "csv") return {kCsvHeader + as_csv_rows(profile)};
   if (format == "markdown") return {as_markdown(profile)};
-  if (format == "prometheus") return {as_prometheus(profile)};
   if (format == "json") return {to_text(profile)};
-  refuse("there is no format '{}'; there are {}", format, joined(export_formats(), ", "));
+  throw std::logic_error(format + " is not made from a profile alone");
 }
 
 }  // namespace warpgauge

@@ -23,6 +23,11 @@ struct Exported {
 };
 
 std::vector<std::string> export_formats();
+
+// Refuses an unknown format, and the options that a format does not take.
+void check_export(const std::string& format, const ExportOptions& options);
+
+// In any format but Prometheus's, which needs a verdict too.
 Exported export_profile(const Profile& profile, const std::string& format,
                         const ExportOptions& options);
 
@@ -31,9 +36,11 @@ std::string csv_cell(const Json& value);
 
 // The formats that hold every figure.
 std::string as_cpp_header(const Profile& profile, const std::string& name_space);
-std::string as_csv(const Profile& profile);
+inline constexpr const char* kCsvHeader =
+    "gpu,key,value,unit,status,source,method,interval_low,interval_high,sm_mhz,reason,host,index,"
+    "uuid,start\n";
+std::string as_csv_rows(const Profile& profile);
 std::string as_markdown(const Profile& profile);
-std::string as_prometheus(const Profile& profile);
 
 // The configurations of other tools.
 Exported for_accel_sim(const Profile& profile, const ExportOptions& options);

@@ -31,17 +31,19 @@ std::string csv_cell(const Json& value) {
   return quoted + '"';
 }
 
-std::string as_csv(const Profile& profile) {
-  const std::string gpu = profile.gpu().name;
-  std::string table =
-      "gpu,key,value,unit,status,source,method,interval_low,interval_high,sm_mhz,reason\n";
+std::string as_csv_rows(const Profile& profile) {
+  const Device gpu = profile.gpu();
+  const Json whose = Json::array(
+      {member(profile.host, "name"), exact(gpu.index), gpu.uuid, member(profile.run, "start")});
+  const std::string ending = ',' + joined(collect(whose, csv_cell), ",") + '\n';
+  std::string table;
   for (const Metric& figure : figures_of(profile)) {
     const auto& ends = figure.interval;
     const Json cells =
-        Json::array({gpu, figure.key, exact(figure.value), figure.unit, name_of(figure.status),
+        Json::array({gpu.name, figure.key, exact(figure.value), figure.unit, name_of(figure.status),
                      source_of(figure), figure.method, ends ? exact(ends->low) : Json(),
                      ends ? exact(ends->high) : Json(), exact(figure.sm_mhz), figure.reason});
-    table += joined(collect(cells, csv_cell), ",") + '\n';
+    table += joined(collect(cells, csv_cell), ",") + ending;
   }
   return table;
 }

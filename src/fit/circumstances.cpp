@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "profile/faults.hpp"
 #include "samples/codec.hpp"
+#include "topics/soak.hpp"
 #include "topics/telemetry.hpp"
 #include "topics/tensor.hpp"
 
@@ -19,7 +20,8 @@ namespace {
 std::vector<Fields> readings_of(const Recording& recording) {
   auto all = collect(recording.telemetry, &Telemetry::readings);
   for (const Series& series : recording.series) {
-    if (series.probe != tensor::kSustained.name && series.probe != tensor::kBlackwellSustained.name)
+    if (series.probe != tensor::kSustained.name &&
+        series.probe != tensor::kBlackwellSustained.name && series.probe != soak::kLoad.name)
       continue;
     all.push_back(series.params);
     for (const double mhz : series.sm_mhz) {
@@ -51,6 +53,18 @@ Json throttle_reasons(const std::vector<Fields>& readings) {
     }
   }
   return reasons ? Json(*reasons) : Json();
+}
+
+// The first reading and the last, since a live check is several runs.
+void add_error_counters(const Recording& recording, Json& run) {
+  for (const Telemetry& record : recording.telemetry) {
+    if (record.probe != telemetry::kBefore && record.probe != telemetry::kAfter) continue;
+    const Json counters = json_of(record.readings);
+    for (const auto& [name, count] : counters.items()) {
+      Json& reading = run[telemetry::kErrorCounters][name][record.probe];
+      if (reading.is_null() || record.probe == telemetry::kAfter) reading = count;
+    }
+  }
 }
 
 Number others_share(const Recording& recording) {
@@ -121,6 +135,7 @@ void warn_of_others(const Recording& recording, std::vector<std::string>& warnin
 Json sum_up_run(const Recording& recording) {
   Json run = recording.run;
   run.erase("methods");
+  run.erase(telemetry::kErrorCounters);
   run["seconds"] = rounded(recording.seconds);
   run["complete"] = recording.complete;
   for (const Gap& gap : recording.gaps) {
@@ -138,6 +153,7 @@ Json sum_up_run(const Recording& recording) {
     add_range(readings, key, run);
   }
   run[telemetry::kThrottleReasons.name] = throttle_reasons(readings);
+  add_error_counters(recording, run);
   const auto start = std::ranges::find(recording.telemetry, "", &Telemetry::probe);
   if (start != recording.telemetry.end()) {
     for (const char* key :

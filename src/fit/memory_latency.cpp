@@ -70,7 +70,7 @@ void name_l2(const Level& near, const Level& far, double l2_bytes, Findings& fin
     const std::string reason =
         fmt::format("the curve shows {} of the {} of L2 that the driver reports",
                     format_bytes(far.capacity->value), format_bytes(l2_bytes));
-    findings.undecided(kL2Capacity, reason);
+    findings.withhold(kL2Capacity, {Status::undecided, reason}, far.capacity->value);
     if (&near == &far) findings.undecided(kL2FarLatency, reason);
     return;
   }

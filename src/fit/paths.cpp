@@ -55,7 +55,7 @@ void fit_carveouts(const Evidence& evidence, Findings& findings) {
 }
 
 void fit_reach(const Curve& curve, Findings& findings) {
-  findings.models["translation"] = rows_of(curve, "span_bytes", "cycles");
+  place_of(kSpans, findings.models) = rows_of(curve, kSpans.x.name, kSpans.y.name);
   const Estimate base = estimate_of(std::span(curve).first(3));
   std::vector<double> steps;
   for (std::size_t i = 1; i < curve.size(); ++i)

@@ -9,9 +9,6 @@
 namespace warpgauge {
 namespace {
 
-// As the worker has it for one stretch of a host's samples.
-constexpr double kSteadyShare = 0.03;
-
 // Whether to keep a series.
 auto keeper_of(const Recording& recording) {
   std::set<std::string> has_clean_round;
@@ -50,8 +47,7 @@ Recording pool_rounds(Recording recording) {
   }
   recording.series = std::move(single);
   for (auto& [name, pooled] : cases) {
-    const Interval ends = median_interval(pooled.samples);
-    pooled.stable = (ends.high - ends.low) / 2 <= kSteadyShare * median(pooled.samples);
+    pooled.stable = is_stable(pooled.samples, kHostTolerance);
     recording.series.push_back(std::move(pooled));
   }
   std::set<std::tuple<std::string, std::string, std::string>> said;

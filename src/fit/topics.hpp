@@ -18,6 +18,7 @@ namespace sync { Fit fit; }
 namespace paths { Fit fit; }
 namespace link { Fit fit_host, fit_peers; }
 namespace launches { Fit fit; }
+namespace soak { Fit fit; }
 namespace roofline { Fit fit; }
 Fit allow_for_copies, hold_to_limits, hold_to_relations;
 
@@ -26,6 +27,6 @@ inline constexpr std::array kFits{
     memory::fit_latency, memory::fit_granules, memory::fit_bandwidth, memory::fit_banks,
     memory::fit_coalescing, layout::fit, compute::fit, tensor::fit, divergence::fit,
     occupancy::fit_latency_hiding, occupancy::fit, sync::fit, paths::fit, link::fit_host,
-    link::fit_peers, launches::fit, allow_for_copies, hold_to_limits, hold_to_relations, roofline::fit};
+    link::fit_peers, launches::fit, soak::fit, allow_for_copies, hold_to_limits, hold_to_relations, roofline::fit};
 
 }  // namespace warpgauge

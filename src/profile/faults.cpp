@@ -29,7 +29,7 @@ std::vector<Fault> faults_in(const std::vector<Gap>& gaps) {
   std::vector<Fault> faults;
   for (const Gap& gap : gaps) {
     const Number peer = kPeer.in(gap.params);
-    if (gap.condemns() || gap.cause == Gap::Cause::hung)
+    if (condemns(gap.cause) || gap.cause == Gap::Cause::hung)
       add_new({gap.cause, gap.reason, peer.has_value(), peer}, faults);
   }
   return faults;

@@ -16,6 +16,11 @@ struct Fault {
   [[nodiscard]] bool blames_host(const Peer& other) const {
     return other.link == PeerLink::pcie && cause != Gap::Cause::uncorrectable;
   }
+  [[nodiscard]] bool condemns_gpu() const { return condemns(cause) && !of_a_pair; }
+  // Of the profile's member that lists it.
+  [[nodiscard]] const char* key() const {
+    return cause == Gap::Cause::corrupted ? "run.wrong_results" : "run.faults";
+  }
   bool operator==(const Fault&) const = default;
 };
 

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 
 #include "base/files.hpp"
 #include "base/refuse.hpp"
 #include "base/text.hpp"
 #include "samples/codec.hpp"
 #include "topics/link.hpp"
+#include "topics/paths.hpp"
 
 namespace warpgauge {
 namespace {
@@ -138,7 +140,26 @@ std::string to_text(const Profile& profile) {
 Profile parse_profile(std::string_view text) { return profile_in(text, {}); }
 
 Profile parse_profile_without_curves(std::string_view text) {
-  return profile_in(text, {.thinned = "models", .kept = link::kPeers.path.front()});
+  return profile_in(
+      text, {.thinned = "models", .kept = {link::kPeers.path.front(), paths::kSpans.path.front()}});
+}
+
+Number Metric::drift() const {
+  constexpr double kLeastRounds = 5;
+  if (!interval || !(rounds >= kLeastRounds) || !(value > 0)) return {};
+  return interval->low > 0 ? interval->high / interval->low : INFINITY;
+}
+
+std::optional<Metric> find_metric_in(std::string_view text, const std::string& key) try {
+  // Within a string a quote has a backslash before it, so this can only be the key.
+  const std::string quoted = '"' + key + '"';
+  const void* found = memmem(text.data(), text.size(), quoted.data(), quoted.size());
+  if (found == nullptr) return std::nullopt;
+  text.remove_prefix(static_cast<const char*>(found) - text.data());
+  text = text.substr(0, text.find('}') + 1);
+  return metric_of(key, parse_json(text.substr(std::min(text.find('{'), text.size()))));
+} catch (const InputError&) {
+  return std::nullopt;
 }
 
 Profile read_profile(const std::filesystem::path& file) { return parse_file(file, parse_profile); }

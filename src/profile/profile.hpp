@@ -49,6 +49,9 @@ struct Metric {
   Number rejected_value{};
   bool read_zero = false;  // it is invalid because the hardware did no work at all
   bool unproven = false;   // it comes from a probe that has never run on its hardware before
+
+  // Its highest round over its lowest, if they are enough to show a drift.
+  [[nodiscard]] Number drift() const;
 };
 
 struct Profile {
@@ -71,7 +74,11 @@ std::string to_text(const Profile& profile);
 Profile parse_profile(std::string_view text);
 Profile read_profile(const std::filesystem::path& file);
 
-// With no model but the peers' rows. The others are most of a profile, and of the time to read it.
+// With no models but the peers' rows and the translation's spans. The others are most of a profile,
+// and of the time to read it.
 Profile parse_profile_without_curves(std::string_view text);
+
+// One metric from a profile's text, or from its start, with no look at the rest.
+std::optional<Metric> find_metric_in(std::string_view text, const std::string& key);
 
 }  // namespace warpgauge

@@ -30,20 +30,21 @@ std::string encode(const Job& job) {
         {{"probe", task.probe->name}, {"device", task.device}, {"others", task.others}});
     if (task.peer) tasks.back()["peer"] = *task.peer;
     if (task.round > 0) tasks.back()["round"] = task.round;
+    if (task.soak_seconds > 0) tasks.back()["soak_seconds"] = task.soak_seconds;
     if (task.over_pcie) tasks.back()["over_pcie"] = true;
     for (const Route& route : task.routes)
       tasks.back()["routes"].push_back({route.first, route.second, route.width});
   }
-  return compact({{"effort", job.effort},
-                  {"max_memory", job.max_memory},
-                  {"plan_only", job.plan_only},
+  return compact({{"effort", job.settings.effort},
+                  {"max_memory", job.settings.max_memory},
+                  {"plan_only", job.settings.plan_only},
                   {"tasks", tasks}});
 }
 
 Job decode_job(const std::string& text) {
   const Json json = parse_json(text);
   try {
-    Job job{json.at("effort"), json.at("max_memory"), json.at("plan_only")};
+    Job job{{json.at("effort"), json.at("max_memory"), json.at("plan_only")}};
     for (const Json& task : json.at("tasks")) {
       const std::string name = task.at("probe");
       const Probe* probe = name == verify::kKernels.name ? &verify::kKernels : find_probe(name);
@@ -52,6 +53,7 @@ Job decode_job(const std::string& text) {
       if (task.contains("peer")) job.tasks.back().peer = task.at("peer").get<int>();
       job.tasks.back().over_pcie = task.contains("over_pcie");
       job.tasks.back().round = task.value("round", 0U);
+      job.tasks.back().soak_seconds = task.value("soak_seconds", 0.0);
       for (const Json& route : member(task, "routes"))
         job.tasks.back().routes.push_back({route.at(0), route.at(1), route.at(2)});
     }

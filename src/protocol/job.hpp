@@ -20,10 +20,14 @@ struct Task {
   std::vector<Route> routes{};  // of the whole node, for a probe of the fabric
   bool over_pcie = false;       // its own peers are reached so
   unsigned round = 0;           // from 1, where the probe is spread over the run
+  double soak_seconds = 0;      // for which it loads the GPU
 
   // The other GPUs that it uses.
   [[nodiscard]] std::vector<int> partners() const;
   [[nodiscard]] bool uses_peer_links() const { return peer || !routes.empty(); }
+
+  // Whether the worker says so whenever a wait ends, since the task's length shows no hang.
+  [[nodiscard]] bool reports_progress() const { return uses_peer_links() || soak_seconds > 0; }
 
   [[nodiscard]] std::string name() const;  // the probe's, and "@3" toward GPU 3
   [[nodiscard]] Fields params() const { return peer ? Fields{kPeer(*peer)} : Fields{}; }
@@ -32,15 +36,21 @@ struct Task {
   }
 };
 
-struct Job {
+struct JobSettings {
   Effort effort = Effort::normal;
   std::size_t max_memory = 0;  // 0 for no limit
   bool plan_only = false;      // report what would be skipped, and measure nothing
+};
+
+struct Job {
+  JobSettings settings{};
   std::vector<Task> tasks{};
 };
 
 // A worker's one argument: this word, or an encoded job.
 inline constexpr const char* kInventoryRequest = "inventory";
+// Or this, and then PCI addresses with blanks between. Each gets a Telemetry of its error counters.
+inline constexpr std::string_view kCountersRequest = "counters ";
 
 std::string encode(const Job& job);
 

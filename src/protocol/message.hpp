@@ -21,7 +21,7 @@ struct Opening {
 };
 
 struct Begin {};
-// Within a task on the links between GPUs: a wait for one has ended, so nothing hangs.
+// Within a task that reports progress: a wait for a GPU has ended, so nothing hangs.
 struct Alive {};
 struct Finish {};
 

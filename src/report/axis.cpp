@@ -33,6 +33,12 @@ Ruler::Ruler(const Axis& axis, const std::vector<double>& values) : scale_(axis.
   if (scale_ == Scale::linear) {
     step = round_step(std::max(most, 1e-12) / kMostTicks);
     high_ = std::max(step, 1.08 * most);
+  } else if (scale_ == Scale::zoomed) {
+    // Noise must not fill the plot.
+    const double margin = std::max(0.08 * (most - least), 0.01 * most);
+    low_ = std::max(0.0, least - margin);
+    high_ = most + margin;
+    step = round_step((high_ - low_) / kMostTicks);
   } else {
     const double margin = std::max(0.03 * (warped(most) - warped(least)), 0.05);
     low_ = warped(least) - margin;
@@ -44,14 +50,14 @@ Ruler::Ruler(const Axis& axis, const std::vector<double>& values) : scale_(axis.
   }
   for (auto count = std::llround(std::ceil(low_ / step)); count * step <= high_ + (1e-9 * step);
        ++count) {
-    ticks_.push_back(scale_ == Scale::linear
+    ticks_.push_back(scale_ <= Scale::zoomed
                          ? count * step
                          : std::pow(scale_ == Scale::bytes ? 2 : 10, count * step));
   }
 }
 
 double Ruler::warped(double value) const {
-  if (scale_ == Scale::linear) return value;
+  if (scale_ <= Scale::zoomed) return value;
   return scale_ == Scale::bytes ? std::log2(value) : std::log10(value);
 }
 

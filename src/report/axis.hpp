@@ -5,7 +5,12 @@
 
 namespace warpgauge {
 
-enum class Scale { linear, log, bytes };  // bytes are logarithmic too, with binary ticks
+enum class Scale {
+  linear,
+  zoomed,  // linear too, but not from zero
+  log,
+  bytes,  // logarithmic too, with binary ticks
+};
 
 struct Axis {
   std::string title;

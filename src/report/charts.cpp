@@ -11,6 +11,7 @@
 #include "topics/launches.hpp"
 #include "topics/link.hpp"
 #include "topics/roofline.hpp"
+#include "topics/soak.hpp"
 
 namespace warpgauge {
 namespace {
@@ -115,6 +116,25 @@ void add_roofline(const Profile& profile, std::size_t gpu, Chart& chart) {
   }
 }
 
+struct SoakPlot {
+  const char* id;
+  const char* name;
+  const char* unit;
+  const Param<>& column;
+  const FigureInfo& source;
+  const char* meaning;
+};
+
+// clang-format off
+const auto kSoakPlots = std::to_array<SoakPlot>({
+  {"soak-tensor", "tensor rate", "TFLOP/s", soak::kTimeline.tensor_rate, soak::kTensorRate, "A sound GPU settles within seconds, and then loses a percent or two as it warms."},
+  {"soak-dram", "DRAM rate", "GB/s", soak::kTimeline.dram_rate, soak::kDram, "A fall here at a steady SM clock points to hot memory."},
+  {"soak-clock", "SM clock", "MHz", soak::kTimeline.sm_mhz, soak::kSmClock, "At the power limit it is below the boost clock. Steps down are heat or a power brake."},
+  {"soak-power", "power", "W", soak::kTimeline.power, soak::kPower, "Where it falls together with the clock, heat holds the GPU back, and not the power limit."},
+  {"soak-temperature", "temperature", "C", soak::kTimeline.temperature, soak::kTemperature, "If it is still rising at the end, soak for longer."},
+});
+// clang-format on
+
 }  // namespace
 
 std::vector<std::string> gpu_labels(const std::vector<Profile>& profiles) {
@@ -137,7 +157,7 @@ std::vector<std::string> gpu_labels(const std::vector<Profile>& profiles) {
 std::vector<Plot> charts_of(const std::vector<Profile>& profiles) {
   const auto labels = gpu_labels(profiles);
   std::vector<Plot> plots;
-  const auto plot = [&](Plot about, Chart chart, void (*add)(const Profile&, std::size_t, Chart&)) {
+  const auto plot = [&](Plot about, Chart chart, const auto& add) {
     for (std::size_t gpu = 0; gpu < profiles.size(); ++gpu) add(profiles[gpu], gpu, chart);
     about.svg = svg_of(std::move(chart), about.title, labels);
     plots.push_back(std::move(about));
@@ -198,6 +218,21 @@ std::vector<Plot> charts_of(const std::vector<Profile>& profiles) {
         {"FP64", "FP32", "FP16 tensor", "FP8 tensor"},
         "from L2"},
        add_roofline);
+
+  // Most runs have no soak, and need no empty plots of one.
+  if (std::ranges::none_of(profiles, [](const Profile& profile) {
+        return profile.run.contains(soak::kAskedSeconds);
+      }))
+    return plots;
+  for (const SoakPlot& about : kSoakPlots) {
+    const auto add = [&](const Profile& profile, std::size_t gpu, Chart& chart) {
+      chart.traces.push_back(
+          {gpu, 0, read_curve(profile, {soak::kTimeline, soak::kTimeline.at, about.column}),
+           dense});
+    };
+    plot({about.id, fmt::format("The soak: {}", about.name), about.meaning, about.source},
+         {{"Time under load, s", "s"}, {about.unit, about.unit, Scale::zoomed}, {about.name}}, add);
+  }
   return plots;
 }
 

@@ -8,8 +8,8 @@
 #include "base/embedded.hpp"
 #include "base/refuse.hpp"
 #include "base/text.hpp"
-#include "base/units.hpp"
 #include "check/fleet.hpp"
+#include "report/html.hpp"
 #include "report/plots.hpp"
 #include "report/svg.hpp"
 #include "topics/catalogue.hpp"
@@ -47,10 +47,6 @@ const auto kHeadlines = std::to_array<Headline>({
   {"Sizes and costs", "Launch and wait", launches::kRoundTrip}, {"Sizes and costs", "Node of a graph", launches::kGraphNode},
 });
 // clang-format on
-
-std::string shown_quantity(double value, const std::string& unit) {
-  return markup_text(format_quantity(value, unit == "us" ? "µs" : unit));
-}
 
 std::string figure_cell(const Metric* metric) {
   if (metric == nullptr) return R"(<td class="none">absent</td>)";
@@ -107,7 +103,7 @@ std::string rulings_table(const Subject& gpu) {
     };
     rows += fmt::format(
         R"(<tr><th scope="row">{0}</th><td>{1}</td><td>{2}</td><td>{3}</td><td>{4}</td><td class="{5}">{5}</td></tr>)",
-        ruling.link.empty() ? ruling.key : ruling.key + " over " + ruling.link,
+        ruling.key.str() + (ruling.link.empty() ? "" : " over " + ruling.link.str()),
         amount(ruling.datasheet), amount(ruling.ceiling), ruling.healthy_text(),
         amount(ruling.measured), name_of(ruling.verdict));
   }
@@ -146,7 +142,7 @@ std::string verdict_cards(const Profiles& profiles, const Standards& standards,
   for (const Profiles* some : {&profiles, &peers}) {
     for (const Profile& profile : *some) gpus.push_back(judge_gpu(profile, standards));
   }
-  judge_together(gpus);
+  judge_together(gpus, standards.policy);
   std::string first;
   std::string rest;
   for (std::size_t i = 0; i < profiles.size(); ++i)
@@ -169,12 +165,11 @@ std::string why_empty(const Plot& plot, const Profile& profile) {
 std::string plot_cards(const Profiles& profiles, const Profiles& peers) {
   std::string cards;
   for (const Plot& plot : plots_of(profiles, peers)) {
-    const std::string body =
-        plot.svg ? *plot.svg + "<figcaption>" + markup_text(plot.meaning) + "</figcaption>"
-                 : R"(<p class="none">Not measured: )" +
-                       markup_text(why_empty(plot, profiles.front())) + ".</p>";
-    cards += fmt::format("<figure class=\"card\" id=\"{}\"><h3>{}</h3>{}</figure>\n", plot.id,
-                         markup_text(plot.title), body);
+    const std::string body = plot.svg
+                                 ? captioned(*plot.svg, plot.meaning)
+                                 : R"(<p class="none">Not measured: )" +
+                                       markup_text(why_empty(plot, profiles.front())) + ".</p>";
+    cards += figure_card(plot.id, plot.title, body);
   }
   return cards;
 }
@@ -185,17 +180,16 @@ std::string report_page(const Profiles& profiles, const Standards& standards,
                         const Profiles& peers) {
   std::vector<std::string> names;
   for (const Profile& profile : profiles) {
-    const std::string name = markup_text(or_else(profile.gpu().name, "A GPU"));
+    const std::string name = or_else(profile.gpu().name, "A GPU");
     if (std::ranges::count(names, name) == 0) names.push_back(name);
   }
-  return fmt::format(
-      fmt::runtime(embedded::report_html), fmt::arg("title", joined(names, " and ")),
-      fmt::arg("version", WARPGAUGE_VERSION), fmt::arg("page_style", embedded::report_css),
-      fmt::arg("plot_style", embedded::plot_css), fmt::arg("script", embedded::report_js),
-      fmt::arg("width", std::min<std::size_t>(profiles.size(), 3)),
-      fmt::arg("headlines", headline_cards(profiles)),
-      fmt::arg("verdicts", verdict_cards(profiles, standards, peers)),
-      fmt::arg("plots", plot_cards(profiles, peers)), fmt::arg("figures", all_figures(profiles)));
+  return whole_page(joined(names, " and "),
+                    fmt::format(fmt::runtime(embedded::report_run_html),
+                                fmt::arg("width", std::min<std::size_t>(profiles.size(), 3)),
+                                fmt::arg("headlines", headline_cards(profiles)),
+                                fmt::arg("verdicts", verdict_cards(profiles, standards, peers)),
+                                fmt::arg("plots", plot_cards(profiles, peers)),
+                                fmt::arg("figures", all_figures(profiles))));
 }
 
 std::string report_plot(const Profiles& profiles, const std::string& id, const Profiles& peers) {

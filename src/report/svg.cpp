@@ -120,9 +120,15 @@ std::string drawn(const Trace& trace, const Chart& chart, const Frame& frame,
                   const std::string& name) {
   std::string path;
   std::string marks;
-  for (const auto& [x, y] : trace.points) {
-    path += fmt::format("{}{:.1f} {:.1f}", path.empty() ? 'M' : 'L', frame.x(x), frame.y(y));
-    if (trace.style == Trace::Style::model) continue;
+  constexpr std::size_t kDenseMarks = 20;
+  const std::size_t marked =
+      trace.style == Trace::Style::dense ? (trace.points.size() / kDenseMarks) + 1 : 1;
+  const bool has_stems = trace.style == Trace::Style::stems;
+  for (std::size_t count = 0; const auto& [x, y] : trace.points) {
+    path += fmt::format("{}{:.1f} {:.1f}", path.empty() || has_stems ? 'M' : 'L', frame.x(x),
+                        frame.y(y));
+    if (has_stems) path += fmt::format("V{}", kBottom);
+    if (trace.style == Trace::Style::model || count++ % marked != 0) continue;
     marks += marker(frame.x(x), frame.y(y), trace.kind,
                     fmt::format("{}: {} at {}", name, format_quantity(y, chart.y.unit),
                                 format_quantity(x, chart.x.unit)));

@@ -11,7 +11,7 @@
 namespace warpgauge {
 
 struct Trace {
-  enum class Style { measured, dots, model };
+  enum class Style { measured, dots, model, stems, dense };  // dense: a line with few marks
 
   std::size_t gpu;
   std::size_t kind;  // among the chart's kinds

@@ -22,6 +22,7 @@
 #include "samples/codec.hpp"
 #include "samples/recording.hpp"
 #include "topics/catalogue.hpp"
+#include "topics/soak.hpp"
 
 namespace warpgauge {
 namespace {
@@ -48,6 +49,8 @@ Json describe_run(const Inventory& inventory, const RunRequest& request, const s
            {"effort", word_for(request.probes.effort, {"quick", "default", "full"})},
            {"visible_gpus", inventory.gpus.size()}};
   if (request.max_memory != 0) run["max_memory_bytes"] = request.max_memory;
+  if (request.probes.soak_seconds > 0)
+    run[soak::kAskedSeconds] = exact(request.probes.soak_seconds);
   run.update(json_of(inventory.machine));
   for (const Probe* probe : all_probes()) run["methods"][std::string(probe->name)] = probe->method;
   return run;
@@ -97,6 +100,7 @@ void run_schedules(const WorkerCommand& command, const RunRequest& request,
   const NodePlan plan = plan_node(schedules, request.probes.effort);
   std::size_t total = plan.in_turn.size();
   for (const auto& tasks : plan.side_by_side) total += tasks.size();
+  for (const auto& tasks : plan.soaks) total += tasks.size();
   std::size_t begun = 0;
   std::mutex showing;
   const auto listener = [&](const Task& task, const Message& message) {
@@ -105,21 +109,23 @@ void run_schedules(const WorkerCommand& command, const RunRequest& request,
     const std::scoped_lock lock(showing);
     progress.on_task(task, std::min(++begun, total), total);
   };
-  const auto run_alone = [&](const std::vector<Task>& tasks) {
-    return supervise(command, {request.probes.effort, request.max_memory, false, tasks}, listener);
+  const auto run_side_by_side = [&](const std::vector<std::vector<Task>>& lists, Losses losses) {
+    auto workers = collect(lists, [&](const std::vector<Task>& tasks) {
+      return std::async(std::launch::async, supervise, command,
+                        Job{{request.probes.effort, request.max_memory}, tasks}, listener, losses);
+    });
+    for (auto& worker : workers) losses.merge(worker.get());
+    return losses;
   };
 
-  auto workers = collect(plan.side_by_side, [&](const auto& tasks) {
-    return std::async(std::launch::async, run_alone, tasks);
-  });
-  Losses losses;
-  for (auto& worker : workers) losses.merge(worker.get());
+  const Losses losses = run_side_by_side(plan.side_by_side, {});
   // The links need no more than a buffer of each kind of host memory, and enabling peer access maps
   // all that a GPU has allocated.
   constexpr std::size_t kLinkMemory = 768 * kMiB;
   const std::size_t memory =
       request.max_memory == 0 ? kLinkMemory : std::min(request.max_memory, kLinkMemory);
-  supervise(command, {request.probes.effort, memory, false, plan.in_turn}, listener, losses);
+  run_side_by_side(plan.soaks, supervise(command, {{request.probes.effort, memory}, plan.in_turn},
+                                         listener, losses));
 }
 
 }  // namespace
@@ -154,7 +160,16 @@ bool record_node(const WorkerCommand& command, const RunRequest& request,
     for (const Gap& gap : schedules.back().left_out) samples.append(to_line(gap));
   }
 
+  const auto note_error_counters = [&](const char* when) {
+    const auto counters = read_error_counters(command, gpus);
+    for (std::size_t i = 0; i < gpus.size(); ++i) {
+      if (!counters[i].empty())
+        files.at(gpus[i].ordinal()).append(to_line(Telemetry{when, counters[i]}));
+    }
+  };
+  note_error_counters(telemetry::kBefore);
   run_schedules(command, request, schedules, files, progress);
+  note_error_counters(telemetry::kAfter);
 
   const bool complete = !interrupted();
   const double seconds = std::round(watch.seconds() * 1000) / 1000;

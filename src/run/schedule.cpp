@@ -7,6 +7,7 @@
 #include "base/refuse.hpp"
 #include "base/text.hpp"
 #include "topics/catalogue.hpp"
+#include "topics/soak.hpp"
 
 namespace warpgauge {
 namespace {
@@ -17,7 +18,9 @@ std::optional<std::string> excluding_flag(const ProbeChoice& choice, const Probe
     return matches_glob(glob, std::string(probe.name));
   };
   if (std::ranges::any_of(choice.skip, matches)) return "--skip";
-  if (choice.only.empty()) {
+  if (soak::is_soak(&probe)) {
+    if (choice.soak_seconds == 0) return "a run with no --soak";
+  } else if (choice.only.empty()) {
     if (choice.effort < probe.effort) return "--quick";
   } else if (std::ranges::none_of(choice.only, matches)) {
     return choice.chooser;
@@ -76,7 +79,9 @@ void check_probe_choice(const ProbeChoice& choice) {
   const auto excluded = [&](const Probe* probe) {
     return excluding_flag(choice, *probe).has_value();
   };
-  if (std::ranges::all_of(all_probes(), excluded)) refuse("--skip leaves no probe to run");
+  if (std::ranges::all_of(all_probes(), excluded))
+    refuse("no probe is left to run{}",
+           choice.skip.empty() ? "; the soak's need --soak DURATION" : " after --skip");
 }
 
 Schedule make_schedule(const ProbeChoice& choice, const Device& gpu, std::size_t visible_gpus,
@@ -85,6 +90,7 @@ Schedule make_schedule(const ProbeChoice& choice, const Device& gpu, std::size_t
   Schedule schedule;
   for (const Probe* probe : all_probes()) {
     Task task{probe, {}, gpu.ordinal()};
+    if (probe == &soak::kLoad) task.soak_seconds = choice.soak_seconds;
     if (const auto flag = excluding_flag(choice, *probe)) {
       schedule.left_out.push_back(task.gap(skipped, "left out by " + *flag));
     } else if (probe->reach == Reach::local || probe->reach == Reach::host) {
@@ -115,13 +121,17 @@ Schedule make_schedule(const ProbeChoice& choice, const Device& gpu, std::size_t
 }
 
 NodePlan plan_node(const std::vector<Schedule>& schedules, Effort effort) {
-  if (schedules.size() == 1) return {{in_rounds(schedules.front().tasks, effort)}, {}};
   NodePlan plan;
   for (const Schedule& schedule : schedules) {
     std::vector<Task>& own = plan.side_by_side.emplace_back();
+    std::vector<Task>& soak = plan.soaks.emplace_back();
     std::vector<Task> shared;
-    for (const Task& task : schedule.tasks)
-      (task.probe->reach == Reach::local ? own : shared).push_back(task);
+    for (const Task& task : schedule.tasks) {
+      const bool is_own = task.probe->reach == Reach::local || schedules.size() == 1;
+      std::vector<Task>& earlier = is_own ? own : shared;
+      (soak::is_soak(task.probe) ? soak : earlier).push_back(task);
+    }
+    own = in_rounds(own, effort);
     std::ranges::move(in_rounds(shared, effort), std::back_inserter(plan.in_turn));
   }
   std::ranges::stable_partition(

@@ -16,6 +16,7 @@ struct ProbeChoice {
   std::vector<std::string> skip{};
   std::function<bool(const Task&)> wants{};  // if set, the other tasks are dropped with no record
   std::string chooser = "--only";            // what a profile says has chosen `only`
+  double soak_seconds = 0;  // the soak's probes run with this, whatever `only` says
 };
 
 // Refuses a glob that matches no probe, and a choice that leaves none. Throws InputError.
@@ -35,6 +36,7 @@ struct NodePlan {
   // Then one worker for all GPUs, since starting one and opening its peers takes seconds.
   // What needs them all at once comes last, when it is known which pairs work.
   std::vector<Task> in_turn;
+  std::vector<std::vector<Task>> soaks{};  // last, and side by side again
 };
 
 // Unless the effort is quick, the probes that drift come in rounds, spread among a GPU's others.

@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/stopwatch.hpp"
+#include "base/text.hpp"
 #include "run/interrupt.hpp"
 #include "run/process.hpp"
 
@@ -28,7 +29,8 @@ class Worker {
       : process_(with_request(command.argv, request)), allowed_(command.startup_seconds) {}
 
   // All messages must come within `seconds`, and each within `silence` of the last.
-  void set_deadline(double seconds, Number silence = {}) {
+  void set_deadline(double seconds, Number silence = {}, const char* if_silent = "") {
+    if_silent_ = if_silent;
     allowed_ = seconds;
     silence_ = silence;
     watch_ = {};
@@ -75,7 +77,7 @@ class Worker {
     if (interrupted()) return {"interrupted"};
     if (process_.output_closed()) return {"the worker " + process_.stop(kExitSeconds)};
     if (silence_ && !is_only_slow)
-      return {fmt::format("a copy between GPUs hung for {} s", *silence_), Gap::Cause::hung};
+      return {fmt::format("{} hung for {} s", if_silent_, *silence_), Gap::Cause::hung};
     return {fmt::format("the worker did not finish within {} s and was stopped", allowed_),
             is_only_slow ? Gap::Cause::failed : Gap::Cause::hung};
   }
@@ -83,6 +85,7 @@ class Worker {
   Process process_;
   double allowed_;
   Number silence_;
+  const char* if_silent_ = "";  // what hangs then
   Stopwatch watch_;
   bool has_spoken_ = false;
 };
@@ -106,7 +109,12 @@ void await_task(const WorkerCommand& command, Worker& worker) {
 void follow_task(const WorkerCommand& command, Worker& worker, const Task& task,
                  const Listener& listener) {
   const double silence = command.pair_silence_seconds * (task.peer ? 1 : 4);
-  worker.set_deadline(command.task_seconds, task.uses_peer_links() ? silence : Number());
+  if (task.soak_seconds > 0) {
+    worker.set_deadline(task.soak_seconds + command.task_seconds, command.task_seconds, "the soak");
+  } else {
+    worker.set_deadline(command.task_seconds, task.uses_peer_links() ? silence : Number(),
+                        "a copy between GPUs");
+  }
   for (Message message = Begin{}; !std::holds_alternative<Finish>(message);
        message = worker.next()) {
     if (!std::holds_alternative<Alive>(message)) listener(task, message);
@@ -145,7 +153,7 @@ std::ptrdiff_t run_worker(const WorkerCommand& command, const Job& job, const Li
     }
     worker.wait_for_exit();
   } catch (const WorkerFailure& failure) {
-    if (interrupted()) return finished;
+    if (interrupted() && !condemns(failure.fatal.cause)) return finished;
     if (worker.has_spoken())
       return finished +
              (book_failure(job.tasks[finished], failure.fatal, listener, losses) ? 1 : 0);
@@ -175,6 +183,21 @@ Inventory take_inventory(const WorkerCommand& command) {
   auto inventory = Worker::expect<Inventory>(Worker(command, kInventoryRequest).next());
   if (inventory.gpus.empty()) throw MeasureError("no NVIDIA GPU is visible");
   return inventory;
+}
+
+std::vector<Fields> read_error_counters(const WorkerCommand& command,
+                                        const std::vector<Device>& gpus) {
+  constexpr double kMostSeconds = 5;
+  std::vector<Fields> counters(gpus.size());
+  try {
+    Worker worker(command,
+                  std::string(kCountersRequest) + joined(collect(gpus, &Device::pci_bus_id), " "));
+    worker.set_deadline(kMostSeconds);
+    for (Fields& of_gpu : counters) of_gpu = Worker::expect<Telemetry>(worker.next()).readings;
+  } catch (const WorkerFailure&) {
+    return counters;
+  }
+  return counters;
 }
 
 Losses supervise(const WorkerCommand& command, Job job, const Listener& listener, Losses losses) {

@@ -24,6 +24,11 @@ using Listener = std::function<void(const Task&, const Message&)>;
 // Throws MeasureError, with the cause and the remedy, where there is no GPU to measure.
 Inventory take_inventory(const WorkerCommand& command);
 
+// Each GPU's, in their order. A worker of their own reads them, with no CUDA call, since a fault
+// may have ended all others. What it does not give within a few seconds is left empty.
+std::vector<Fields> read_error_counters(const WorkerCommand& command,
+                                        const std::vector<Device>& gpus);
+
 // Runs each task. One that fails or hangs becomes a gap, and a new worker takes the rest, but for
 // those that need what was lost. Those that were disturbed are tried again at the end, up to twice,
 // unless their GPU was given up. Returns early if the run is interrupted.

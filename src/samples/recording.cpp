@@ -74,7 +74,8 @@ void keep_last_attempts(Recording& recording) {
     return found != last.end() && record.attempt < found->second;
   };
   std::erase_if(recording.series, replaced);
-  std::erase_if(recording.gaps, replaced);
+  std::erase_if(recording.gaps,
+                [&](const Gap& gap) { return replaced(gap) && !condemns(gap.cause); });
 }
 
 void add_warnings(const Unknown& unknown, Recording& recording) {
@@ -131,7 +132,8 @@ fs::path run_file_in(const fs::path& folder, const std::string& name) {
   return folder / (packed ? name + ".gz" : name);
 }
 
-std::vector<fs::path> find_run_files(const fs::path& path, const std::string& name) {
+std::vector<fs::path> find_run_files(const fs::path& path, const std::string& name,
+                                     std::size_t most) {
   std::error_code ignored;  // whoever opens the path reports what is wrong with it
   if (!fs::is_directory(path, ignored)) return {path};
   std::vector<fs::path> files;
@@ -139,6 +141,7 @@ std::vector<fs::path> find_run_files(const fs::path& path, const std::string& na
        fs::recursive_directory_iterator(path, fs::directory_options::skip_permission_denied)) {
     if (plain_name(entry) == name && entry.path() == run_file_in(entry.path().parent_path(), name))
       files.push_back(entry.path());
+    if (files.size() == most) break;
   }
   std::ranges::sort(files);
   return files;

@@ -34,9 +34,11 @@ Recording read_recording(const std::filesystem::path& file);
 // The folder's file of that name, or its gzip if there is only that.
 std::filesystem::path run_file_in(const std::filesystem::path& folder, const std::string& name);
 
-// `path` if it is no folder; otherwise each file of that name below it, in order.
+// `path` if it is no folder; otherwise the files of that name below it, in order. The search ends
+// when it has `most`.
 std::vector<std::filesystem::path> find_run_files(const std::filesystem::path& path,
-                                                  const std::string& name);
+                                                  const std::string& name,
+                                                  std::size_t most = SIZE_MAX);
 
 // The same where there must be exactly one. Throws InputError.
 std::filesystem::path find_run_file(const std::filesystem::path& path, const std::string& name);

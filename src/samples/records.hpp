@@ -48,11 +48,12 @@ struct Gap {
   double round = 0;
 
   [[nodiscard]] bool is_error() const { return cause >= Cause::failed; }
-  // Whether it shows that the hardware is at fault.
-  [[nodiscard]] bool condemns() const {
-    return cause == Cause::corrupted || cause == Cause::uncorrectable;
-  }
 };
+
+// Whether it shows that the hardware is at fault.
+inline bool condemns(Gap::Cause cause) {
+  return cause == Gap::Cause::corrupted || cause == Gap::Cause::uncorrectable;
+}
 
 std::string_view name_of(Gap::Cause cause);
 // A word of a later release reads as `failed`.

@@ -1,6 +1,7 @@
 #include "topics/catalogue.hpp"
 
 #include <map>
+#include <unordered_map>
 
 #include "base/csv.hpp"
 #include "base/embedded.hpp"
@@ -24,6 +25,7 @@ const FigureInfo& Topic::add(std::string_view key, const Quantity& quantity, con
     added.in_ns = &add(added.key.substr(0, key.size() - kCycles.size()) + "_ns",
                        {"ns", Origin::derived, quantity.better}, *source.probe,
                        added.key + " at the clock it was taken at");
+    figures.back().in_cycles = &added;
   }
   return added;
 }
@@ -60,8 +62,13 @@ const std::vector<const FigureInfo*>& catalogue() {
 std::vector<std::string> metric_keys() { return collect(catalogue(), &FigureInfo::key); }
 
 const FigureInfo* find_figure(std::string_view key) {
-  const auto found = std::ranges::find(catalogue(), key, &FigureInfo::key);
-  return found == catalogue().end() ? nullptr : *found;
+  static const auto by_key = [] {
+    std::unordered_map<std::string_view, const FigureInfo*> all;
+    for (const FigureInfo* figure : catalogue()) all.emplace(figure->key, figure);
+    return all;
+  }();
+  const auto found = by_key.find(key);
+  return found == by_key.end() ? nullptr : found->second;
 }
 
 std::string_view name_of(Origin origin) {

@@ -9,6 +9,7 @@
 #include "topics/occupancy.hpp"
 #include "topics/paths.hpp"
 #include "topics/roofline.hpp"
+#include "topics/soak.hpp"
 #include "topics/sync.hpp"
 #include "topics/tensor.hpp"
 
@@ -36,6 +37,7 @@ inline constexpr std::array kProbes{
     // Last, because they leave the GPU hot and its clock low.
     &tensor::kChains, &tensor::kBurst, &tensor::kLibrary, &tensor::kBlackwellChains,
     &tensor::kMemory, &tensor::kBlackwellBurst, &tensor::kSustained, &tensor::kBlackwellSustained,
+    &soak::kLoad, &soak::kMemory,
 };
 
 // What these measure drifts with the host over seconds, so a run visits them in several rounds.
@@ -46,6 +48,7 @@ inline constexpr std::array kDriftingProbes{
 // The order of a profile.
 inline constexpr std::array kTopics{
     &memory::topic, &layout::topic, &compute::topic, &tensor::topic, &roofline::topic,
-    &divergence::topic, &occupancy::topic, &sync::topic, &paths::topic, &link::topic, &launches::topic};
+    &divergence::topic, &occupancy::topic, &sync::topic, &paths::topic, &link::topic, &launches::topic,
+    &soak::topic};
 
 }  // namespace warpgauge

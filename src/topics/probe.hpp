@@ -52,6 +52,9 @@ struct Choice : Param<std::string> {
   std::array<const char*, 10> words;
 };
 
+// A figure of the host is stable once its median's interval is within this share of it.
+inline constexpr double kHostTolerance = 0.03;
+
 enum class Effort { quick, normal, full };
 
 // What a probe uses beside its own GPU, which decides what may run beside it.

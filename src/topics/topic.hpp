@@ -52,7 +52,8 @@ struct FigureInfo {
   Quantity quantity;
   Source source;
   std::string definition;
-  const FigureInfo* in_ns = nullptr;  // the twin of a figure in cycles
+  const FigureInfo* in_ns = nullptr;      // the twin of a figure in cycles
+  const FigureInfo* in_cycles = nullptr;  // and the reverse
 };
 
 // A topic's figures, in the order of a profile. Declaring one adds it, so none can be left out.

@@ -40,7 +40,7 @@ TEST_CASE("JSON that would exhaust the stack is refused") {
 }
 
 TEST_CASE("what is left out of a member is still checked") {
-  const JsonRules rules{.thinned = "b", .kept = "k"};
+  const JsonRules rules{.thinned = "b", .kept = {"k"}};
   CHECK(compact(parse_json(R"({"b":{"x":[{"k":1}],"k":[{"y":{}}],"z":2},"k":3})", rules)) ==
         R"({"b":{"k":[{"y":{}}]},"k":3})");
   CHECK(compact(parse_json(R"({"b":{"]":["\\",{}]}, "a":{"b":{"c":1}}, "d":"b"})", rules)) ==

@@ -160,7 +160,7 @@ TEST_CASE("a mistyped policy is refused") {
       {R"({"sm_clock_mhz":1.4})", "mind its unit"},
       {R"({"power_limit_w":400000})", "mind its unit"},
       {R"({"gpus":8,"gpus":1})", "twice"},
-      {R"({"hosts":["node[1-4]"]})", "scontrol"},
+      {R"({"hosts":["node[4-1]"]})", "4-1"},
       {"[]", "not an object"},
   }));
   CHECK_THROWS_WITH(parse_policy(text), has_text(cause));

@@ -31,7 +31,7 @@ TEST_CASE("wrong usage exits 2 with the cause") {
       {"run --quik", "did you mean '--quick'"},
       {"run --quick --full", "excludes"},
       {"run --only bandwidth", "did you mean 'bandwidth.*'"},
-      {"run --skip '*'", "leaves no probe"},
+      {"run --skip '*'", "no probe is left"},
       {"run --max-memory lots", "not a size"},
       {"run --max-memory 1", "at least 16 MiB"},
       {"run -o ''", "empty"},

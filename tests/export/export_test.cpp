@@ -92,12 +92,12 @@ for k in 'l2.read_gb_s', 'shared.banks', 'dram.pin_rate_gb_s': print(r[k]['gpu']
 }
 
 TEST_CASE("the Prometheus file has base units, and passes promtool") {
-  const std::string text =
-      export_profile(with_value(with_hostile_text(), "dram.read_gb_s", 4000), "prometheus", {})
-          .text;
+  const Shell shell;
+  write_atomically(shell.folder() / "p.json",
+                   to_text(with_value(with_hostile_text(), "dram.read_gb_s", 4000)));
+  const std::string text = shell.must("warpgauge export - --to prometheus <p.json");
   CHECK_THAT(text, has_text("source=\"measured\"} 4000000000000\n") &&
                        has_text("bound=\"lower\"") && !has_text("l2_read_bytes_per_second"));
-  const Shell shell;
   if (shell("command -v promtool || [[ -n $WARPGAUGE_NO_SKIPS ]]").code != 0) {
     WARN("promtool is not installed");
     return;
@@ -106,6 +106,7 @@ TEST_CASE("the Prometheus file has base units, and passes promtool") {
   CHECK(shell.must("promtool check metrics <a.prom 2>&1").empty());
   shell.must(
       R"(SCRIPT='{"gpus":2}' warpgauge-scripted run; warpgauge export runs/*/*/gpu1 --to prometheus | promtool check metrics)");
+  shell.must("set -o pipefail; warpgauge export runs --to prometheus | promtool check metrics");
 }
 
 TEST_CASE("Accel-Sim's options get differences of latencies, and keep what is not measured") {

@@ -17,7 +17,7 @@ Profile refit(const std::string& name) {
 }  // namespace
 
 TEST_CASE("each recorded run refits to its stored profile, byte for byte") {
-  const std::string name = GENERATE("h100-sxm", "h200-sxm");
+  const std::string name = GENERATE("h100-sxm", "h200-sxm", "h200-sxm-soak");
   const bool same = to_text(refit(name)) == read_text(result(name) / kProfileFile);
   INFO("after a change to the fit: warpgauge fit " << name << " -o results/" << name
                                                    << "/profile.json");
@@ -26,8 +26,8 @@ TEST_CASE("each recorded run refits to its stored profile, byte for byte") {
 
 TEST_CASE("each recorded run is small enough to ship") {
   std::uintmax_t bytes = 0;
-  for (const auto& file :
-       std::filesystem::directory_iterator(result(GENERATE("h100-sxm", "h200-sxm"))))
+  for (const auto& file : std::filesystem::directory_iterator(
+           result(GENERATE("h100-sxm", "h200-sxm", "h200-sxm-soak"))))
     bytes += file.file_size();
   CHECK(bytes < 3'000'000);
 }

@@ -34,7 +34,7 @@ std::vector<double> times(double factor, std::vector<double> factors) {
 }
 
 bool regresses(const Profile& before, const Profile& after, const char* key) {
-  return compare_profiles(before, after, 0.05, {key}).exit_code() == ExitCode::hardware_failed;
+  return compare_profiles(before, after, {.only = {key}}).exit_code() == ExitCode::hardware_failed;
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 // The real command line and probes, with the faults of faults.cu.
+#include <algorithm>
 #include <string_view>
 
 #include "cli/commands.hpp"
@@ -7,6 +8,8 @@
 int main(int argc, char** argv) {
   using namespace warpgauge;
   if (argc == 3 && std::string_view(argv[1]) == "worker") return serve_faulty_request(argv[2]);
-  return run_command_line(
-      argc, argv, {.argv = {"/proc/self/exe", "worker"}, .task_seconds = kFaultyTaskSeconds});
+  WorkerCommand worker{.argv = {"/proc/self/exe", "worker"}};
+  if (std::ranges::count(argv, argv + argc, std::string_view("--soak")) == 0)
+    worker.task_seconds = kFaultyTaskSeconds;
+  return run_command_line(argc, argv, worker);
 }

@@ -68,6 +68,17 @@ int nvmlDeviceGetPciInfo_v3(const Device* /*device*/, unsigned* info) {
   return 0;
 }
 
+int nvmlDeviceGetTotalEccErrors(const Device* /*device*/, int kind, int since,
+                                unsigned long long* count) {
+  *count = 5'000'000'000 + kind;
+  return since == 0 ? 0 : kNotSupported;
+}
+
+int nvmlDeviceGetRetiredPagesPendingStatus(const Device* /*device*/, unsigned* pending) {
+  *pending = 1;
+  return 0;
+}
+
 int nvmlSystemGetConfComputeSettings(unsigned* settings) {
   constexpr int kWrongVersion = 25;
   settings[4] = 1;

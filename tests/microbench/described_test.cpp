@@ -20,6 +20,8 @@ TEST_CASE("NVML that answers only some queries", "[.partial-nvml]") {
         "throttle_temperature_c=92 vgpu=false");
   CHECK(second.facts().power_limit_w == 300);
   CHECK(describe(first.state()) == "throttle_reasons=power_cap,sw_thermal");
+  CHECK(describe(first.error_counters()) ==
+        "ecc_corrected=5000000000 ecc_uncorrected=5000000001 remap_pending=1");
   CHECK_FALSE(first.pcie_width());
   CHECK_FALSE(nvml_driver_version());
   CHECK(share_kind(first.facts(), false) == Share::mig);

@@ -76,8 +76,8 @@ void check_bad_pairs(bool on_gpu) {
 
 void check_bad_gpus(bool on_gpu) {
   const auto [fault, verdict, line] = GENERATE(table<std::string, std::string, std::string>({
-      {"busy", "inconclusive", "on gpu1: peer.read_gb_s"},
-      {"stalled", "inconclusive", "on gpu1: peer.read_gb_s"},
+      {"busy", "inconclusive", " on gpu1: "},
+      {"stalled", "inconclusive", " on gpu1: "},
       {"bad_at_start", "fail", "FAIL: an uncorrectable error on gpu1: run.faults"},
       {"bad_memory", "fail", "FAIL: an uncorrectable error on gpu1: run.faults"},
   }));

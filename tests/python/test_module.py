@@ -1,6 +1,7 @@
 """The Python module, from python/ with WARPGAUGE_PROGRAM or as installed."""
 
 import json
+import shutil
 import tempfile
 import unittest
 from pathlib import Path
@@ -38,6 +39,12 @@ class Module(unittest.TestCase):
             warpgauge.load_profile(self.file)
         with self.assertRaisesRegex(warpgauge.Error, "bundled result"):
             warpgauge.load_profile("--help")
+
+    def test_a_folder_of_several_gpus_is_not_one_profile(self):
+        for name in ("h100-sxm", "h200-sxm"):
+            shutil.copytree(RESULT.with_name(name), self.file / name)
+        with self.assertRaisesRegex(warpgauge.Error, "name one GPU's folder"):
+            warpgauge.load_profile(self.file)
 
 
 if __name__ == "__main__":

@@ -52,6 +52,7 @@ Json summary_of(const Recording& recording, const Profile& profile) {
 // What check makes of the faults and the wiring.
 Subject judged_without_rates(const Profile& profile) {
   Subject gpu = judge_gpu(profile, {});
+  gpu.figures.clear();
   std::erase_if(gpu.pairs, [](const Ruling& pair) { return pair.measured.has_value(); });
   std::erase_if(gpu.rulings, [](const Ruling& ruling) {
     return !ruling.link.empty() || !ruling.key.starts_with("run.");

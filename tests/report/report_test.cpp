@@ -54,7 +54,7 @@ TEST_CASE("run writes a report, and report overlays a node") {
   CHECK_THAT(shell.must("warpgauge report runs -o -"), has_text("GPU 2 reads GPU 1 at 18") &&
                                                            has_text("GPU 0 reads GPU 2") &&
                                                            has_text(">gpu1<"));
-  CHECK(shell("warpgauge report runs runs runs -o -").code == 2);
+  CHECK(shell("warpgauge report runs runs runs --plot peers -o -").code == 2);
 }
 
 }  // namespace warpgauge

@@ -66,7 +66,8 @@ TEST_CASE("each GPU of a node stores its row of the peer matrix") {
 TEST_CASE("run and show draw the node's matrix") {
   const ScriptedRun run(R"({"gpus":6,"no_access":3,"corrupt":"peer.copy@5"})",
                         "--only peer.copy --device 0,1,3,5");
-  const std::string matrix = run.shell.must("warpgauge show runs");
+  const std::string shown = run.shell.must("warpgauge show runs");
+  const std::string matrix = shown.substr(shown.find("\n\n") + 2);
   CHECK_THAT(matrix, has_text("GPU1      NV      .   none   PCIe\n") &&
                          has_text("GPU1      198       .       -  failed\n"));
   CHECK(run.result.out.ends_with(matrix));

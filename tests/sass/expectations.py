@@ -212,6 +212,13 @@ CLUSTER_BARRIER = {"UCGABAR_ARV": 16, "UCGABAR_WAIT": 16}
 # These time the driver's copies, or a library's kernels.
 NO_KERNEL: Kernels = {}
 
+MARCH = {
+    "check_marched": Expectation(
+        {ldg(16, PAST_L1): 4}, Timed.KERNEL, other_accesses="(RED|ATOM).*"
+    ),
+    "write_marched": Expectation({r"STG\.E\.128.*": 4}, Timed.KERNEL),
+}
+
 PROBES: dict[str, Kernels] = {
     "latency.register": {"fma_chain": chain("FFMA", 512)},
     "latency.shared": {"chase_shared": chain(lds(4), 32)},
@@ -347,6 +354,8 @@ PROBES: dict[str, Kernels] = {
     "tensor.burst": tensors(dependent=False),
     "tensor.sustained": tensors(dependent=False),
     "tensor.library": NO_KERNEL,
+    "soak.load": tensors(dependent=False) | MARCH,
+    "soak.memory": MARCH,
     "tensor.blackwell_latency": blackwell_tensors(dependent=True),
     "tensor.blackwell_burst": blackwell_tensors(dependent=False),
     "tensor.blackwell_sustained": blackwell_tensors(dependent=False),
@@ -358,6 +367,7 @@ PROBES: dict[str, Kernels] = {
 
 # These set up, verify or watch, and no figure is their time.
 UNTIMED = {
+    "check_sums",
     "count_wrong_words",
     "fill_words",
     "link_lines",

@@ -1,5 +1,6 @@
 // warpgauge with synthetic GPUs. The environment's SCRIPT is a JSON object:
 //   gpus                                  how many there are
+//   first_card                            the number in the first one's UUID
 //   no_access                             a GPU that no other can reach
 //   hang, crash, fatal, corrupt, babble   the task at which the worker does so
 //   disturb, times                        a task that reads slow and is disturbed, and how often
@@ -12,6 +13,8 @@
 //   wedged                                a GPU on which every task hangs
 //   busy                                  a GPU that is never free
 //   crawl                                 a task that goes on for ever, with signs of life
+//   sags, overheats                       a GPU that does so in a soak
+//   rising                                an error counter that rises by 1000 with each reading
 //   deadline, startup                     seconds for each task, and for getting started
 // Where one hangs or stalls, workers leave their process id in worker.pid.
 #include <fmt/format.h>
@@ -42,15 +45,19 @@ void send_inventory(const Json& script) {
   Inventory node{{{"driver_version", "1.0"}}};
   const int count = script.value("gpus", 1);
   const int cut_off = script.value("no_access", -1);
+  const auto uuid_of = [&](int index) {
+    return planted().description(index + script.value("first_card", 0)).uuid;
+  };
   for (int from = 0; from < count; ++from) {
     Device& gpu = node.gpus.emplace_back(planted().description(from));
+    gpu.uuid = uuid_of(from);
     for (int to = 0; to < count; ++to) {
       // Two islands of four, with PCIe between them.
       const PeerLink link =
           from / 4 == to / 4 || script.contains("slow_peer") ? PeerLink::nvlink : PeerLink::pcie;
       if (to != from)
-        gpu.peers.push_back({to, planted().description(to).uuid,
-                             from == cut_off || to == cut_off ? PeerLink::none : link});
+        gpu.peers.push_back(
+            {to, uuid_of(to), from == cut_off || to == cut_off ? PeerLink::none : link});
     }
   }
   send(node);
@@ -60,6 +67,16 @@ void send_inventory(const Json& script) {
 bool is_among_first(unsigned times) {
   std::ofstream("attempts", std::ios::app) << 'x';
   return std::filesystem::file_size("attempts") <= times;
+}
+
+void send_counters(const Json& script) {
+  Fields counters{{"ecc_corrected", 0}};
+  if (script.contains("rising")) {
+    std::ofstream("readings", std::ios::app) << 'x';
+    counters[script["rising"]] =
+        1000.0 * static_cast<double>(std::filesystem::file_size("readings") - 1);
+  }
+  for (int gpu = 0; gpu < script.value("gpus", 1); ++gpu) send(Telemetry{"", counters});
 }
 
 void log_task(const char* event, const Task& task) {
@@ -82,6 +99,8 @@ std::vector<Series> measure(const Task& task, const Json& script) {
   if (script.contains("slow_runs") && task.name() == "bandwidth.dram" &&
       is_among_first(script["slow_runs"]))
     gpu.dram_gb_s /= 2;
+  if (member(script, "sags") == task.device) gpu.sag = 0.3;
+  if (member(script, "overheats") == task.device) gpu.soaked_celsius = 95;
   auto taken = gpu.measure(task, task.device);
   const Json& slow = member(script, "slow_peer");
   if (task.probe->name == "peer.copy" && (slow == task.device || slow == task.peer.value_or(-1)) &&
@@ -130,7 +149,7 @@ void run_job(const Job& job, const Json& script) {
       send_disturbed(task);
       continue;
     }
-    if (!job.plan_only) {
+    if (!job.settings.plan_only) {
       for (const Series& series : measure(task, script)) send(series);
     }
     if (ends_in_fault(task, script)) return;
@@ -153,6 +172,10 @@ int main(int argc, char** argv) try {
                              .startup_seconds = script.value("startup", 60.0),
                              .task_seconds = script.value("deadline", 60.0),
                              .pair_silence_seconds = 1});
+  }
+  if (std::string_view(argv[2]).starts_with(kCountersRequest)) {
+    send_counters(script);
+    return 0;
   }
   const bool listing = std::string_view(argv[2]) == kInventoryRequest;
   if (script.contains("hang") || script.contains("stall"))

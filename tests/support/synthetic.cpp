@@ -60,7 +60,8 @@ Device SyntheticGpu::description(int index) const {
           .sm_count = 20,
           .l2_bytes = l2_bytes,
           .memory_bus_bits = 3072,
-          .max_memory_mhz = 1000};
+          .max_memory_mhz = 1000,
+          .power_limit_w = 300};
 }
 
 std::vector<Series> SyntheticGpu::measure(const Task& task, int index) const {
@@ -69,6 +70,7 @@ std::vector<Series> SyntheticGpu::measure(const Task& task, int index) const {
   measure_compute(bench);
   measure_concurrency(bench);
   measure_layout(bench);
+  measure_soak(bench);
   measure_links(bench, index);
   if (!bench.series.empty()) return bench.series;
   // A probe whose figures are all direct needs nothing planted by hand.

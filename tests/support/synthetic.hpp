@@ -41,6 +41,8 @@ struct SyntheticGpu {
   std::vector<unsigned> partition_sms{6, 10, 4};
   int slow_sm = -1;  // its clock is a fifth low
   bool has_wgmma = true;
+  double sag = 0;  // the share of its clock that it loses halfway through a soak
+  double soaked_celsius = 60;
 
   std::uint64_t seed = 1;
   double noise = 0.01;   // of each case's median
@@ -89,6 +91,7 @@ void measure_memory(Bench& bench);
 void measure_compute(Bench& bench);
 void measure_concurrency(Bench& bench);
 void measure_layout(Bench& bench);
+void measure_soak(Bench& bench);
 void measure_links(Bench& bench, int index);
 
 }  // namespace warpgauge

@@ -1,0 +1,15 @@
+// Comparisons, for people and for programs.
+#pragma once
+
+#include "check/fleet_comparison.hpp"
+
+namespace warpgauge {
+
+std::string comparison_table(const Comparison& comparison);
+Json json_of(const Comparison& comparison);
+
+// Each figure once, with the GPUs on which it moved.
+std::string comparison_table(const std::vector<GpuComparison>& gpus);
+Json json_of(const std::vector<GpuComparison>& gpus);
+
+}  // namespace warpgauge

@@ -1,0 +1,63 @@
+#include "profile/fleet_table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "base/units.hpp"
+#include "topics/compute.hpp"
+#include "topics/link.hpp"
+#include "topics/memory.hpp"
+#include "topics/tensor.hpp"
+
+namespace warpgauge {
+namespace {
+
+const auto kFleetColumns = std::to_array<std::pair<const char*, const FigureInfo*>>(
+    {{"DRAM read", &memory::kDramRead},
+     {"FP32", compute::kFp32.tflop_s},
+     {"BF16 tensor", &tensor::kBf16.rate},
+     {"host to GPU", &link::kPinnedH2d.rate},
+     {"peer read", &link::kPeerRead}});
+
+std::string fleet_cell(const Metric* metric) {
+  if (metric != nullptr && is_trouble(metric->status)) return std::string(name_of(metric->status));
+  if (metric == nullptr || !metric->value) return "-";
+  return (metric->status == Status::lower_bound ? ">= " : "") +
+         format_quantity(*metric->value, metric->unit);
+}
+
+}  // namespace
+
+FleetTable::FleetTable() : rows_{{"host", "GPU", "name", "start"}} {
+  for (const auto& [name, figure] : kFleetColumns) rows_.front().emplace_back(name);
+}
+
+void FleetTable::add(const Profile& profile) {
+  const Device gpu = profile.gpu();
+  std::vector<std::string> row{text_of(member(profile.host, "name"), "?"),
+                               std::to_string(gpu.ordinal()), gpu.title("?"),
+                               text_of(member(profile.run, "start"), "?")};
+  for (const auto& [name, figure] : kFleetColumns)
+    row.push_back(fleet_cell(profile.find(figure->key)));
+  rows_.push_back(collect(row, printable));
+}
+
+std::string FleetTable::text() const {
+  std::vector<std::size_t> widths(rows_.front().size());
+  for (const auto& row : rows_) {
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  std::string table;
+  for (const auto& row : rows_) {
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      const bool is_figure = i >= row.size() - kFleetColumns.size();
+      table += fmt::format(fmt::runtime(is_figure ? "{:>{}}" : "{:<{}}"), row[i], widths[i]) +
+               (i + 1 < row.size() ? "  " : "\n");
+    }
+  }
+  return table;
+}
+
+}  // namespace warpgauge
