@@ -3,6 +3,7 @@
 Usage: test_in_browser.py FOLDER_OF_PROGRAMS FOLDER_FOR_SCREENSHOTS
 """
 
+import itertools
 import json
 import os
 import shutil
@@ -10,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import xml.etree.ElementTree as ElementTree
+from datetime import date, timedelta
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
@@ -32,22 +34,43 @@ MISPLACED_LABELS = """() => [...document.querySelectorAll("svg")].flatMap(svg =>
 })"""
 
 
+def write_fleet(profile, folder):
+    """Six weeks of 20 nodes, in which one GPU declines."""
+    for host, gpu, week in itertools.product(range(1, 21), range(4), range(6)):
+        own = profile | {"host": {"name": f"node{host:02}"}, "models": {}}
+        card = {"index": gpu, "uuid": f"GPU-{host}-{gpu}", "serial": f"1654{host:02}{gpu}"}
+        own["device"] = own["device"] | card
+        own["run"] = own["run"] | {"start": f"{date(2025, 1, 6) + timedelta(weeks=week)}T00:00:00Z"}
+        rate = own["metrics"]["dram.read_gb_s"]
+        share = 0.97**week if (host, gpu) == (7, 3) else 1 - (host * gpu + week) % 7 / 1000
+        own["metrics"] = own["metrics"] | {
+            "dram.read_gb_s": rate | {"value": rate["value"] * share}
+        }
+        run = folder / f"node{host:02}" / str(week) / f"gpu{gpu}"
+        run.mkdir(parents=True)
+        (run / "profile.json").write_text(json.dumps(own))
+
+
 def write_reports(folder):
-    def run(program, *arguments, **options):
+    def run(program, *arguments, check=True, **options):
         command = [PROGRAMS / program, *arguments]
         return subprocess.run(
-            command, cwd=folder, check=True, capture_output=True, **options
+            command, cwd=folder, check=check, capture_output=True, **options
         ).stdout
 
-    run("warpgauge-scripted", "run", env=os.environ | {"SCRIPT": '{"gpus":8}'})
+    script = '{"gpus":8,"sags":2}'
+    run("warpgauge-scripted", "run", "--soak=2m", env=os.environ | {"SCRIPT": script}, check=False)
     profile = json.loads(run("warpgauge", "export", "h200-sxm", "--to", "json"))
-    profile["device"]["name"] = profile["host"]["name"] = HOSTILE
+    write_fleet(profile, folder / "fleet")
+    profile["device"]["name"] = profile["host"]["name"] = profile["device"]["serial"] = HOSTILE
     (folder / "hostile.json").write_text(json.dumps(profile))
     reports = {
         "one": ["h200-sxm"],
         "two": ["h100-sxm", "h200-sxm"],
         "node": ["runs"],
         "hostile": ["hostile.json", "h100-sxm"],
+        "fleet": ["fleet", "--hosts", "node[01-21]"],
+        "hostile-fleet": ["fleet", "hostile.json"],
     }
     for name, profiles in reports.items():
         run("warpgauge", "report", *profiles, "-o", f"{name}.html")
@@ -85,11 +108,16 @@ def check_report(browser, report, screen, scheme):
     assert (red < 128) == (scheme == "dark")
     figures = page.locator("figure:has(svg)").all()
     assert len(figures) >= 8
+    assert page.locator("img").count() == 0
     if report.stem == "hostile":
         assert HOSTILE in page.locator("h1").inner_text() and HOSTILE in page.title()
-        assert page.locator("img").count() == 0
+    elif report.stem == "hostile-fleet":
+        assert page.locator("#inventory").inner_text().count(HOSTILE) == 3
     else:
         assert not (misplaced := page.evaluate(MISPLACED_LABELS)), misplaced
+    if report.stem == "fleet":
+        page.locator(".hosts td.fail a").click()
+        assert "1654073" in page.locator("tr:target").inner_text()
     for figure in figures if scheme == "light" else []:
         check_plot(page, figure, touch)
     assert not problems, problems

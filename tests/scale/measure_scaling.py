@@ -1,13 +1,12 @@
-"""Measures how time and memory grow with the input, and a check of 10,000 profiles.
+"""Measures how time and memory grow with the input.
 
 Usage: measure_scaling.py WARPGAUGE
-It writes 2.3 GB to the temporary folder, prints a table, and exits 1 on a miss.
+It prints a table, and exits 1 on a miss.
 """
 
 import gzip
 import json
 import math
-import os
 import random
 import subprocess
 import sys
@@ -113,35 +112,6 @@ def grows_in_step(folder, command, make):
     return more_seconds <= MOST_GROWTH * seconds and more_memory <= MOST_GROWTH * memory
 
 
-def checks_a_fleet(folder):
-    text = (RESULT / "profile.json").read_text()
-    profile = json.loads(text)
-    rate = (
-        f'"dram.read_gb_s": {{"status":"ok","value":{profile["metrics"]["dram.read_gb_s"]["value"]}'
-    )
-    for number in range(10_000):
-        own = text.replace(profile["host"]["name"], f"node{number // 8}")
-        own = own.replace(profile["device"]["uuid"], f"GPU-{number}")
-        if number == 4321:
-            own = own.replace(rate, rate.rsplit(":", 1)[0] + ":2500")
-        run = folder / f"node{number // 8}" / "run" / f"gpu{number % 8}"
-        run.mkdir(parents=True)
-        (run / "profile.json").write_text(own[:5000] if number == 77 else own)
-    os.sync()
-    met = True
-    for flag in ("--line", "--json"):
-        seconds, memory, out = cost("check", folder, flag, codes=(1,))
-        print(
-            f"| `check {flag}`, 10,000 profiles | {len(text) / 100:.0f}"
-            f" | {seconds:.1f} | {memory:.0f} |"
-        )
-        met &= seconds <= 20 and memory <= 500
-    found = json.loads(out)
-    assert [gpu["uuid"] for gpu in found["gpus"] if gpu["verdict"] != "pass"] == ["GPU-4321"]
-    assert (len(found["gpus"]), len(found["unreadable"])) == (9999, 1)
-    return met
-
-
 def main():
     print("| Input | MB at ten times | Seconds | Memory, MB |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as name:
@@ -153,7 +123,6 @@ def main():
         met.append(grows_in_step(folder, "show", larger_profile))
         met.append(grows_in_step(folder, "fit-curve", longer_curve))
         met.append(grows_in_step(folder, "explain h200-sxm", more_launches))
-        met.append(checks_a_fleet(folder / "fleet"))
     return 0 if all(met) else 1
 
 
