@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "harness/case.hpp"
+#include "harness/target.hpp"
 #include "harness/watch.hpp"
 #include "protocol/job.hpp"
 
