@@ -70,6 +70,10 @@ std::string ranges_of(const std::set<std::pair<std::size_t, std::string>>& numbe
 
 }  // namespace
 
+std::string bare_host_name(std::string_view name) {
+  return lowercase(name.substr(0, name.find('.')));
+}
+
 std::vector<std::string> expand_hostlist(std::string_view text) {
   std::vector<std::string> names;
   std::size_t start = 0;

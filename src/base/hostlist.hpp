@@ -9,6 +9,9 @@ namespace warpgauge {
 
 inline constexpr std::size_t kMostHosts = 100'000;
 
+// What a host's names have in common: it is in lower case, and has no domain.
+std::string bare_host_name(std::string_view name);
+
 // Commas and blanks part the names. Throws InputError.
 std::vector<std::string> expand_hostlist(std::string_view text);
 

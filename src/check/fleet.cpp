@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "base/hostlist.hpp"
 #include "base/text.hpp"
 #include "check/pairs.hpp"
 #include "check/siblings.hpp"
@@ -54,7 +55,7 @@ std::vector<Subject> judge_hosts(const std::vector<Subject>& subjects, const Pol
   std::set<std::string> heard;
   for (const auto& [host, gpus] : by_host) {
     // A scheduler's name often lacks the domain.
-    heard.insert({host, host.substr(0, host.find('.'))});
+    heard.insert({host, bare_host_name(host)});
     if (auto lacking = policy.gpus ? judge_gpu_count(gpus, *policy.gpus) : std::nullopt)
       found.push_back(std::move(*lacking));
   }
@@ -68,9 +69,7 @@ std::vector<Subject> judge_hosts(const std::vector<Subject>& subjects, const Pol
     }
   }
   for (const std::string& host : policy.hosts) {
-    if (by_host.contains(lowercase(host.substr(0, host.find('.')))) ||
-        !heard.insert(lowercase(host)).second)
-      continue;
+    if (by_host.contains(bare_host_name(host)) || !heard.insert(lowercase(host)).second) continue;
     found.push_back(host_subject(host, Verdict::inconclusive, Cause::no_result, "it sent nothing"));
   }
   return found;

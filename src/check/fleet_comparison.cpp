@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include "base/hostlist.hpp"
 #include "base/parallel.hpp"
-#include "base/text.hpp"
 #include "check/fleet.hpp"
 
 namespace warpgauge {
@@ -41,7 +41,7 @@ class Matcher {
 
   // Whatever its domain.
   [[nodiscard]] std::string host_of(const ResultFile& gpu) const {
-    return ignores_hosts_ ? "" : lowercase(gpu.host.substr(0, gpu.host.find('.')));
+    return ignores_hosts_ ? "" : bare_host_name(gpu.host);
   }
 
  private:

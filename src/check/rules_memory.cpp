@@ -33,15 +33,20 @@ double clock_derating(const Examination& gpu) {
   return std::min(1.0, (gpu.due_mhz() / gpu.boost_mhz()).value_or(1) / kEnoughOfBoost);
 }
 
+// What slowed the clock, if that is low, also slows what follows it.
+Cause clock_cause_or(const Examination& gpu, Cause otherwise) {
+  return gpu.fell_short(memory::kSmClock)
+             ? std::ranges::find(gpu.rulings, memory::kSmClock.key, &Ruling::key)->cause
+             : otherwise;
+}
+
 Cause why_dram_is_slow(const Examination& gpu, bool pins_are_slow) {
   if (gpu.overheated()) return Cause::heat;
   const bool clock_fell = !gpu.device.is_integrated() && gpu.highest(telemetry::kMemoryMhz) <
                                                              kRounding * gpu.device.max_memory_mhz;
   if (pins_are_slow || clock_fell) return Cause::memory_clock;
   if (gpu.fell_short(layout::kSmCount)) return Cause::missing_sms;
-  return gpu.fell_short(memory::kSmClock)
-             ? std::ranges::find(gpu.rulings, memory::kSmClock.key, &Ruling::key)->cause
-             : Cause::slow_memory;
+  return clock_cause_or(gpu, Cause::slow_memory);
 }
 
 // The fit leaves an L2 undecided that shows far less than the driver says. Where L2 has two parts,
@@ -63,10 +68,7 @@ void examine_undecided_l2(Examination& gpu, Ruling& capacity) {
 // No datasheet gives these, so they are held against what sound cards of the variant gave. Such
 // cards differ by some percent, which is why the bands are an estimate's.
 void examine_caches(Examination& gpu) {
-  const Cause by_clock =
-      gpu.fell_short(memory::kSmClock)
-          ? std::ranges::find(gpu.rulings, memory::kSmClock.key, &Ruling::key)->cause
-          : Cause::slow_cache;
+  const Cause by_clock = clock_cause_or(gpu, Cause::slow_cache);
   for (const auto& [key, typical] : gpu.sheet.typical) {
     const FigureInfo& figure = *find_figure(key);
     if (!gpu.value(figure)) continue;
