@@ -8,7 +8,13 @@ endif()
 add_library(warpgauge_worker STATIC worker.cpp)
 warpgauge_sources(warpgauge_worker worker.hpp */*)
 target_include_directories(warpgauge_worker PUBLIC .)
-target_link_libraries(warpgauge_worker PUBLIC warpgauge_protocol warpgauge_model CUDA::cudart_static ${CMAKE_DL_LIBS})
+target_link_libraries(warpgauge_worker PUBLIC warpgauge_protocol warpgauge_model warpgauge_ptx
+  CUDA::cudart_static ${CMAKE_DL_LIBS})
+
+add_executable(warpgauge-table table_main.cpp)
+target_link_libraries(warpgauge-table PRIVATE warpgauge_ptx)
+include(../cmake/InstructionTable.cmake)
+warpgauge_instruction_table(warpgauge_worker)
 
 if(SKBUILD)
   return()

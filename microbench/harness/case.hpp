@@ -69,6 +69,17 @@ inline Case plain_case(Fields params, const std::function<Reading(Gpu&)>& sample
           [sample](Gpu& gpu) { return Trial{[sample, &gpu] { return sample(gpu); }}; }, tolerance};
 }
 
+// A case whose samples are all taken at once, each of another item.
+inline Case survey_case(Fields params, std::size_t items,
+                        const std::function<std::vector<Reading>(Gpu&, Fields& shape)>& survey) {
+  const auto prepare = [survey](Gpu& gpu) {
+    Trial trial;
+    trial.sample = [all = survey(gpu, trial.shape), next = 0U]() mutable { return all.at(next++); };
+    return trial;
+  };
+  return {.params = std::move(params), .prepare = prepare, .items = static_cast<unsigned>(items)};
+}
+
 struct Outcome {
   Fields params;
   double median;

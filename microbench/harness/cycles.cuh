@@ -1,24 +1,12 @@
 // Timing inside a kernel, in SM cycles.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 
-#include "harness/case.hpp"
-#include "harness/gpu.hpp"
 #include "harness/launch.cuh"
+#include "harness/loop_timing.hpp"
 
 namespace warpgauge {
-
-// Cycles and nanoseconds over one stretch of time.
-struct ClockSpan {
-  std::int64_t cycles;
-  std::int64_t nanoseconds;
-
-  [[nodiscard]] double mhz() const {
-    return 1000.0 * static_cast<double>(cycles) / static_cast<double>(nanoseconds);
-  }
-};
 
 __device__ inline std::int64_t wall_nanoseconds() {
   std::int64_t now = 0;
@@ -45,23 +33,6 @@ __device__ inline ClockSpan span_since(ClockSpan start, std::int64_t least_nanos
   const ClockSpan end = clocks_at_step(start.nanoseconds + least_nanoseconds);
   return {end.cycles - start.cycles, end.nanoseconds - start.nanoseconds};
 }
-
-// Iterations of a timed loop. It runs three times: to warm up, then `base` iterations, then
-// `base + timed`. The difference of the last two leaves out the timer, the loop's entry and
-// whatever is still in flight at its ends.
-struct Rounds {
-  unsigned warm;
-  unsigned base;
-  unsigned timed;
-
-  [[nodiscard]] constexpr unsigned total() const { return warm + (2 * base) + timed; }
-};
-
-struct LoopTiming {
-  std::int64_t cycles;  // of the `timed` iterations
-  ClockSpan clock;
-  std::uint64_t result;  // what the loop computed: storing it keeps the loop alive
-};
 
 // A barrier that the clock cannot be read ahead of. After __syncthreads() a warp runs on until its
 // next memory access, so its clock would show when it arrived, not when the last warp did.
@@ -127,31 +98,6 @@ __device__ inline void report_to(LoopTiming& slot, LoopTiming timing, std::uint6
 // The same where each block has a slot.
 __device__ inline void report(LoopTiming timing, std::uint64_t result, LoopTiming* timings) {
   report_to(timings[blockIdx.x], timing, result);
-}
-
-// Cycles for each of `operations`.
-inline Reading cycles_each(const LoopTiming& timing, double operations) {
-  const auto cycles = static_cast<double>(timing.cycles);
-  return {cycles / operations, timing.clock.mhz(), cycles / timing.clock.mhz() * 1e-6};
-}
-
-// The same for the first block of the last launch.
-inline Reading cycles_each(const Gpu& gpu, double operations) {
-  return cycles_each(gpu.fetch_results<LoopTiming>().front(), operations);
-}
-
-// The median block's work a cycle, after a launch of a block an SM in which each did `work`.
-inline Reading per_cycle(const Gpu& gpu, unsigned blocks, double work) {
-  auto timings = gpu.fetch_results<LoopTiming>(blocks);
-  const auto middle = timings.begin() + (blocks / 2);
-  std::nth_element(timings.begin(), middle, timings.end(),
-                   [](const LoopTiming& a, const LoopTiming& b) { return a.cycles < b.cycles; });
-  Reading reading = cycles_each(*middle, work);
-  reading.value = 1 / reading.value;
-  // Under a power limit the SMs' clocks differ, and the reading stands for all of them.
-  reading.sm_mhz = 0;
-  for (const LoopTiming& timing : timings) reading.sm_mhz += timing.clock.mhz() / blocks;
-  return reading;
 }
 
 struct Grid {

@@ -45,6 +45,17 @@ inline cudaLaunchAttribute in_clusters_of(unsigned blocks) {
   return attribute;
 }
 
+// How many such clusters the GPU holds at once; 0 where it has none of that size.
+template <class... Params>
+unsigned resident_clusters(void (*kernel)(Params...), unsigned blocks, unsigned threads,
+                           std::size_t shared_bytes) {
+  cudaLaunchAttribute attribute = in_clusters_of(blocks);
+  const cudaLaunchConfig_t config{blocks, threads, shared_bytes, nullptr, &attribute, 1};
+  int clusters = 0;
+  succeeded(cudaFuncSetAttribute(kernel, cudaFuncAttributeNonPortableClusterSizeAllowed, 1));
+  return succeeded(cudaOccupancyMaxActiveClusters(&clusters, kernel, &config)) ? clusters : 0;
+}
+
 // The share of an SM's largest shared memory that is taken from L1. The driver rounds it up.
 template <class... Params>
 void set_carveout(void (*kernel)(Params...), int percent) {

@@ -156,6 +156,12 @@ Fields NvmlDevice::error_counters() const {
   return counters;
 }
 
+Number NvmlDevice::energy_joules() const {
+  const auto millijoules =
+      query<unsigned long long>("nvmlDeviceGetTotalEnergyConsumption", handle_);
+  return millijoules ? Number(static_cast<double>(*millijoules) / 1000) : Number();
+}
+
 std::optional<unsigned> NvmlDevice::pcie_generation() const {
   return query("nvmlDeviceGetCurrPcieLinkGeneration", handle_);
 }

@@ -24,6 +24,9 @@ class NvmlDevice {
   // Those of topics/telemetry.hpp that the driver gives.
   [[nodiscard]] Fields error_counters() const;
 
+  // The board's, since the driver was loaded. It moves in steps.
+  [[nodiscard]] Number energy_joules() const;
+
   [[nodiscard]] std::optional<unsigned> pcie_generation() const;
   [[nodiscard]] std::optional<unsigned> pcie_width() const;
   // The busier direction's, each over 20 ms.

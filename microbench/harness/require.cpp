@@ -34,6 +34,14 @@ void require_beyond_l2(const Target& gpu, std::size_t footprint) {
                 ", and memory allows " + format_bytes(static_cast<double>(footprint)));
 }
 
+void throw_wrong_result(const Target& gpu, const std::string& what) {
+  if (gpu.architecture == 90) throw CorruptCopy(what + " gave a wrong result");
+  throw Unmeasurable(Gap::Cause::unproven,
+                     what +
+                         " gave a wrong result; this kernel has never run on such a GPU, so the "
+                         "fault may be warpgauge's");
+}
+
 void require_room_for_load(const Target& gpu) {
   if (gpu.others.share > 0.1)
     throw Disturbed("another process leaves no room for a sustained load");

@@ -22,6 +22,10 @@ void require_code(const Target& gpu, unsigned architecture, const std::string& f
 // The same for launches in clusters.
 void require_clusters(const Target& gpu);
 
+// For a kernel that has run on Hopper alone: throws CorruptCopy there, and elsewhere Unmeasurable,
+// since the fault may be the kernel's.
+[[noreturn]] void throw_wrong_result(const Target& gpu, const std::string& what);
+
 // Throws Disturbed where the GPU would cool during others' turns, and keep a higher clock for it.
 void require_room_for_load(const Target& gpu);
 

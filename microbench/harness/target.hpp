@@ -25,6 +25,7 @@ struct Target {
   std::vector<int> peers{};       // those that the task names
   std::vector<Route> routes{};
   double soak_seconds = 0;
+  std::vector<std::string> forms{};
   Contention others{};
 
   // The device's facts as launches take them.

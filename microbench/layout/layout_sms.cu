@@ -1,6 +1,6 @@
 // Each SM alone: its latency to L2, its FP32 rate and its read rate from L2. A figure for the whole
 // GPU is the median SM's, and would hide one that is slow.
-#include "compute/instructions.cuh"
+#include "compute/fma_chains.cuh"
 #include "harness/access.cuh"
 #include "harness/placement.cuh"
 #include "harness/plan.hpp"
@@ -14,9 +14,9 @@ constexpr unsigned kLoads = 8;
 constexpr unsigned kRowBytes = kMaxBlockThreads * sizeof(Words);
 
 __global__ void __launch_bounds__(kMaxBlockThreads)
-    compute_alone(Claim claim, Operands in, Rounds rounds, LoopTiming* timing) {
+    compute_alone(Claim claim, float scale, Rounds rounds, LoopTiming* timing) {
   if (!wins(claim)) return;
-  const LoopTiming taken = time_chains<Fp32Fma, 8>(in, rounds);
+  const LoopTiming taken = time_fma_chains<8>(scale, rounds);
   report_to(*timing, taken, taken.result);
 }
 
@@ -46,8 +46,8 @@ Plan plan_of<layout::kSmCompute>(const Target& target) {
   return {case_for_each_sm(target, [](const Gpu& gpu, unsigned sm) -> Sampler {
     return [&gpu, sm] {
       constexpr Rounds kRounds{1, 1, 4};
-      run_on_sm(gpu, sm, compute_alone, {}, kRounds, gpu.results<LoopTiming>());
-      return per_cycle(gpu, 1, kMaxBlockThreads * kRounds.timed * Fp32Fma::kUnroll);
+      run_on_sm(gpu, sm, compute_alone, kFmaScale, kRounds, gpu.results<LoopTiming>());
+      return per_cycle(gpu, 1, kMaxBlockThreads * kRounds.timed * kFmaSteps);
     };
   })};
 }

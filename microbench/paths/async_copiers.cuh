@@ -3,6 +3,7 @@
 
 #include "base/units.hpp"
 #include "harness/access.cuh"
+#include "harness/mbarrier.cuh"
 #include "topics/paths.hpp"
 
 // On 12.x a bulk copy to a cluster's memory is a system call. The other form came with CUDA 12.8,
@@ -64,8 +65,7 @@ struct Tma {
 
   static __device__ void begin() {
     if (threadIdx.x != 0) return;
-    for (unsigned stage = 0; stage < kStages; ++stage)
-      asm volatile("mbarrier.init.shared.b64 [%0], 1;" ::"r"(barrier(stage)) : "memory");
+    for (unsigned stage = 0; stage < kStages; ++stage) mbarrier::init(barrier(stage), 1);
     asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
   }
 
@@ -85,30 +85,9 @@ struct Tma {
 
   template <unsigned Later>
   static __device__ void wait(unsigned stage, unsigned lap) {
-    if (threadIdx.x == 0) wait_alone(stage, lap);
+    if (threadIdx.x == 0) mbarrier::wait(barrier(stage), lap);
   }
-  static __device__ void wait_for_word(unsigned lap) { wait_alone(0, lap); }
-
-  static __device__ void wait_alone(unsigned stage, unsigned lap) {
-    constexpr unsigned kMostTries = 1U << 20U;
-    // NOLINTNEXTLINE(readability-implicit-bool-conversion)
-    if (__builtin_expect(has_arrived(stage, lap), 1)) return;
-#pragma unroll 1
-    for (unsigned tries = 0; !has_arrived(stage, lap); ++tries) {
-      if (tries == kMostTries) __trap();
-    }
-  }
-
-  // Sleeps until then, or for a time that the hardware sets.
-  static __device__ bool has_arrived(unsigned stage, unsigned lap) {
-    unsigned done = 0;
-    asm volatile(
-        "{ .reg .pred p; mbarrier.try_wait.parity.shared.b64 p, [%1], %2; selp.u32 %0, 1, 0, p; }"
-        : "=r"(done)
-        : "r"(barrier(stage)), "r"(lap % 2)
-        : "memory");
-    return done != 0;
-  }
+  static __device__ void wait_for_word(unsigned lap) { mbarrier::wait(barrier(0), lap); }
 };
 
 }  // namespace warpgauge

@@ -98,6 +98,22 @@ std::string read_text(const fs::path& path, std::size_t first_bytes) {
   return with_lf_line_ends(as_utf8(read_bytes(path, first_bytes), path));
 }
 
+std::string gunzip(std::string_view packed) {
+  std::uint32_t size = 0;  // it ends the data
+  packed.copy(reinterpret_cast<char*>(&size), sizeof size, packed.size() - sizeof size);
+  std::string bytes(size, '\0');
+  z_stream stream{};
+  stream.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(packed.data()));
+  stream.avail_in = packed.size();
+  stream.next_out = reinterpret_cast<Bytef*>(bytes.data());
+  stream.avail_out = size;
+  inflateInit2(&stream, 16 + MAX_WBITS);
+  const int result = inflate(&stream, Z_FINISH);
+  inflateEnd(&stream);
+  if (result != Z_STREAM_END) throw MeasureError("the program's own data is damaged");
+  return bytes;
+}
+
 fs::path plain_name(const fs::path& path) {
   return path.extension() == ".gz" ? path.stem() : path.filename();
 }

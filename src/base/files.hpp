@@ -16,6 +16,9 @@ inline constexpr std::size_t kMaxInputBytes = 64 * kMiB;
 // input. With `first_bytes`, it is cut off there. Throws InputError.
 std::string read_text(const std::filesystem::path& path, std::size_t first_bytes = SIZE_MAX);
 
+// For data that the build packed.
+std::string gunzip(std::string_view packed);
+
 // A file's name without ".gz".
 std::filesystem::path plain_name(const std::filesystem::path& path);
 

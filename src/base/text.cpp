@@ -69,6 +69,22 @@ std::string first_few(const std::vector<std::string>& names, std::size_t most) {
       names.size() - most);
 }
 
+std::string aligned_table(const std::vector<std::vector<std::string>>& rows,
+                          const std::function<bool(std::size_t column)>& holds_figures) {
+  std::vector<std::size_t> widths(rows.front().size());
+  for (const auto& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  std::string table;
+  for (const auto& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i)
+      table +=
+          fmt::format(fmt::runtime(holds_figures(i) ? "{:>{}}  " : "{:<{}}  "), row[i], widths[i]);
+    table.erase(table.find_last_not_of(' ') + 1) += '\n';
+  }
+  return table;
+}
+
 bool in_natural_order(const std::string& first, const std::string& second) {
   return strverscmp(first.c_str(), second.c_str()) < 0;
 }

@@ -39,6 +39,10 @@ std::string counted(std::size_t count, std::string_view noun);
 // The first few, and "and 5 more".
 std::string first_few(const std::vector<std::string>& names, std::size_t most);
 
+// Rows of equal length as lines, with figures flush right.
+std::string aligned_table(const std::vector<std::vector<std::string>>& rows,
+                          const std::function<bool(std::size_t column)>& holds_figures);
+
 // node9 comes before node10.
 bool in_natural_order(const std::string& first, const std::string& second);
 

@@ -39,6 +39,7 @@ struct Arguments {
   ExportRequest exported;
   PredictRequest predict;
   VerifyRequest verify;
+  InstructionRequest instruction;
 };
 
 class Parser {
@@ -58,6 +59,7 @@ class Parser {
     add_judging(worker);
     add_exporting();
     add_modelling(worker);
+    add_instruction(worker);
   }
 
   ExitCode run(int argc, const char* const* argv) {
@@ -354,6 +356,25 @@ class Parser {
         ->excludes(device);
     add_json(verify);
     add_output(verify, "FILE", "Also write the JSON here");
+  }
+
+  void add_instruction(const WorkerCommand& worker) {
+    CLI::App& command =
+        add("instruction", "Look up PTX instructions in profiles, or time your own on the GPU",
+            {"instruction h100-sxm popc.b32", "instruction h100-sxm h200-sxm 'cvt.*e4m3*' MUFU",
+             "instruction --measure 'mad.lo.u32 %r1, %r1, %r2, 7;'"},
+            [this, worker] {
+              return instruction_command(worker, arguments_.instruction, arguments_.request.devices,
+                                         arguments_.json);
+            });
+    command.add_option("PROFILE|FORM", arguments_.instruction.words,
+                       "Profiles, and opcodes of PTX or SASS, their beginnings or globs");
+    auto* measure = add_value(command, "--measure", arguments_.instruction.measured, "PTX",
+                              "Time these statements, or an opcode; - is standard input");
+    add_list(command, "--device", arguments_.request.devices, "N|UUID|PCI",
+             "The GPU (default: the first)")
+        ->needs(measure);
+    add_json(command);
   }
 
   // Names the nearest command or flag to an unknown one.

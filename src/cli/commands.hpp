@@ -84,6 +84,14 @@ ExitCode explain_command(const std::string& profile, const std::string& capture,
 ExitCode verify_command(const WorkerCommand& worker, const std::string& source,
                         const VerifyRequest& request, bool as_json, const std::string& output);
 
+struct InstructionRequest {
+  std::vector<std::string> words;     // profiles and forms
+  std::vector<std::string> measured;  // PTX to time on a GPU
+};
+
+ExitCode instruction_command(const WorkerCommand& worker, const InstructionRequest& request,
+                             const std::vector<std::string>& devices, bool as_json);
+
 // Parses the arguments, runs the command and reports its errors. Returns the exit code.
 int run_command_line(int argc, const char* const* argv, const WorkerCommand& worker);
 

@@ -52,11 +52,15 @@ class Evidence {
   [[nodiscard]] Absence absence(const Probe& probe, const Fields& wanted = {},
                                 const Fields& preferred = {}) const;
 
- private:
   struct Hole {
     Fields params;
     Absence why;
   };
+  [[nodiscard]] const std::vector<Hole>& holes_of(const Probe& probe) const {
+    return records_of(probe).holes;
+  }
+
+ private:
   struct ProbeRecords {
     std::vector<const Series*> series;
     std::vector<Hole> holes;

@@ -1,9 +1,5 @@
 #include "profile/fleet_table.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
-
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "topics/compute.hpp"
@@ -45,19 +41,8 @@ void FleetTable::add(const Profile& profile) {
 }
 
 std::string FleetTable::text() const {
-  std::vector<std::size_t> widths(rows_.front().size());
-  for (const auto& row : rows_) {
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
-  }
-  std::string table;
-  for (const auto& row : rows_) {
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      const bool is_figure = i >= row.size() - kFleetColumns.size();
-      table += fmt::format(fmt::runtime(is_figure ? "{:>{}}" : "{:<{}}"), row[i], widths[i]) +
-               (i + 1 < row.size() ? "  " : "\n");
-    }
-  }
-  return table;
+  const std::size_t first_figure = rows_.front().size() - kFleetColumns.size();
+  return aligned_table(rows_, [&](std::size_t column) { return column >= first_figure; });
 }
 
 }  // namespace warpgauge

@@ -31,6 +31,7 @@ std::string encode(const Job& job) {
     if (task.peer) tasks.back()["peer"] = *task.peer;
     if (task.round > 0) tasks.back()["round"] = task.round;
     if (task.soak_seconds > 0) tasks.back()["soak_seconds"] = task.soak_seconds;
+    if (!task.forms.empty()) tasks.back()["forms"] = task.forms;
     if (task.over_pcie) tasks.back()["over_pcie"] = true;
     for (const Route& route : task.routes)
       tasks.back()["routes"].push_back({route.first, route.second, route.width});
@@ -54,6 +55,7 @@ Job decode_job(const std::string& text) {
       job.tasks.back().over_pcie = task.contains("over_pcie");
       job.tasks.back().round = task.value("round", 0U);
       job.tasks.back().soak_seconds = task.value("soak_seconds", 0.0);
+      job.tasks.back().forms = task.value("forms", std::vector<std::string>());
       for (const Json& route : member(task, "routes"))
         job.tasks.back().routes.push_back({route.at(0), route.at(1), route.at(2)});
     }

@@ -21,7 +21,8 @@ std::optional<std::string> excluding_flag(const ProbeChoice& choice, const Probe
   if (soak::is_soak(&probe)) {
     if (choice.soak_seconds == 0) return "a run with no --soak";
   } else if (choice.only.empty()) {
-    if (choice.effort < probe.effort) return "--quick";
+    if (choice.effort < probe.effort)
+      return probe.effort == Effort::full ? "a run with no --full" : "--quick";
   } else if (std::ranges::none_of(choice.only, matches)) {
     return choice.chooser;
   }

@@ -7,16 +7,29 @@
 namespace warpgauge::compute {
 
 inline Topic topic;
-inline constexpr Param<std::string> kOp{"op"};  // the name of an Instruction
+inline constexpr Param<std::string> kOp{"op"};  // the name of an Instruction, or else the same as kPtx
+inline constexpr Param<std::string> kPtx{"ptx"}, kSass{"sass"}, kPipe{"pipe"};
 inline constexpr Param kChains{"chains"};
+inline constexpr Param kResults{"results"};  // that a rate counts for each lane's instruction, if not 1
+inline constexpr Param kIssued{"issued"};    // warps' instructions in the first sample; 0 if not known
+// A gap's reason begins so where the assembler's message follows.
+inline constexpr std::string_view kNotAssembled = "it does not assemble: ";
 
 inline constexpr Probe kOneChain{"instruction.latency", "chain/1", "cycles", Reach::local, Effort::normal, {kOp}, "one dependent chain of each instruction"};
 inline constexpr Probe kManyChains{"instruction.throughput", "chain/1", "op/cycle", Reach::local, Effort::quick, {kOp}, "each instruction on every SM at once"};
+// A form's samples: its time alone, and then for each pipe's rival the rival's alone and that of both.
+// The rivals follow, in that order, as cases with kPipe.
+inline constexpr Probe kPairs{"instruction.pairs", "pairs/1", "cycles", Reach::local, Effort::normal, {kIssued}, "each instruction beside one of each pipe"};
 inline constexpr Probe kSurface{"instruction.surface", "chain/1", "op/cycle", Reach::local, Effort::normal, {kChains, kWarps}, "FP32 FMAs by independent chains and warps"};
 
 inline const auto& kWarpSize = topic.add("sm.warp_size", kFittedCount, divergence::kSplits, "the fewest neighbouring threads that can take a path of their own for free");
 inline const auto& kSchedulers = topic.add("sm.schedulers", kFittedCount, kSurface, "warp schedulers in an SM");
 inline const auto& kFp32Lanes = topic.add("sm.fp32_lanes", kFittedCount, kSurface, "FP32 lanes in an SM");
+
+inline constexpr struct FormTable : Table {
+  Param<std::string> ptx = kPtx, sass = kSass, pipe = kPipe, reason{"reason"};
+  Param<> latency{"latency_cycles"}, rate{"op_per_cycle"}, flop_rate{"flop_per_cycle"};
+} kForms{{kManyChains, {"instructions"}}};
 
 struct Instruction {
   std::string name;

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "topics/caches.hpp"
 #include "topics/compute.hpp"
 #include "topics/divergence.hpp"
+#include "topics/energy.hpp"
 #include "topics/launches.hpp"
 #include "topics/layout.hpp"
 #include "topics/link.hpp"
@@ -12,6 +14,7 @@
 #include "topics/soak.hpp"
 #include "topics/sync.hpp"
 #include "topics/tensor.hpp"
+#include "topics/tiles.hpp"
 
 // clang-format off
 namespace warpgauge {
@@ -22,21 +25,26 @@ inline constexpr std::array kProbes{
     &memory::kLineChase, &memory::kSharedStreams, &memory::kL1Streams, &memory::kL2Streams,
     &memory::kDramStreams, &memory::kBankLatency, &memory::kBankThroughput, &memory::kL1Gathers,
     &memory::kL2Gathers, &memory::kDramGathers, &memory::kScatter,
-    &compute::kOneChain, &compute::kManyChains, &compute::kSurface,
+    &compute::kOneChain, &compute::kManyChains, &compute::kPairs, &compute::kSurface,
     &divergence::kSplits, &divergence::kBranches,
     &occupancy::kInFlight, &occupancy::kLoadedChase, &occupancy::kCensus, &occupancy::kSpills,
     &occupancy::kWaves,
     &sync::kBarrier, &sync::kFence, &sync::kAtomicChain, &sync::kSharedAtomics, &sync::kGlobalAtomics,
     &paths::kCachedLatency, &paths::kCachedBandwidth, &paths::kAsyncLatency, &paths::kAsyncBandwidth,
     &paths::kClusterLatency, &paths::kClusterBandwidth, &paths::kCarveouts, &paths::kTranslation,
+    &caches::kCodeLoops, &caches::kCodeNeighbours, &caches::kConstantChase, &caches::kL1Sets,
+    &caches::kL2Sets, &caches::kCollisions, &caches::kPersistence, &caches::kRefreshes,
+    &tiles::kMatrixMoves, &tiles::kBoxCopies, &tiles::kBarriers, &tiles::kClusterReads,
+    &tiles::kClusterCensus, &tiles::kSmSweep,
     &layout::kSmLatency, &layout::kHomes, &layout::kMisses, &layout::kSmCompute, &layout::kSmBandwidth,
     &link::kPinned, &link::kState, &link::kOpposed, &link::kOverlap, &link::kMapped, &link::kRegistered,
     &link::kPageable, &link::kNuma, &link::kTogether, &link::kPeerCopies, &link::kPeerChase,
     &link::kGroup,
     &launches::kCold, &launches::kStream, &launches::kGraph, &launches::kDependent, &launches::kEmptyBlocks,
     // Last, because they leave the GPU hot and its clock low.
-    &tensor::kChains, &tensor::kBurst, &tensor::kLibrary, &tensor::kBlackwellChains,
+    &tiles::kWgmmas, &tensor::kChains, &tensor::kBurst, &tensor::kLibrary, &tensor::kBlackwellChains,
     &tensor::kMemory, &tensor::kBlackwellBurst, &tensor::kSustained, &tensor::kBlackwellSustained,
+    &energy::kIdling, &energy::kLoads, &energy::kTensorLoads, &energy::kMixes,
     &soak::kLoad, &soak::kMemory,
 };
 
@@ -48,7 +56,7 @@ inline constexpr std::array kDriftingProbes{
 // The order of a profile.
 inline constexpr std::array kTopics{
     &memory::topic, &layout::topic, &compute::topic, &tensor::topic, &roofline::topic,
-    &divergence::topic, &occupancy::topic, &sync::topic, &paths::topic, &link::topic, &launches::topic,
-    &soak::topic};
+    &divergence::topic, &occupancy::topic, &sync::topic, &paths::topic, &caches::topic, &tiles::topic,
+    &link::topic, &launches::topic, &energy::topic, &soak::topic};
 
 }  // namespace warpgauge

@@ -38,5 +38,11 @@ inline constexpr CurveTable kSpans{{kTranslation, {"translation"}}, kSpan, Param
 inline const auto& kFreeReach = topic.add("translation.free_reach_bytes", kCapacity, kTranslation, "the widest span of addresses that adds under 1% to an L2 hit");
 inline const auto& kReach = topic.add("translation.reach_bytes", kCapacity, kTranslation, "the widest span that adds under 10%");
 inline const auto& kTranslationPenalty = topic.add("translation.penalty_cycles", kFittedCycles, kTranslation, "what the widest span measured adds");
+inline constexpr struct TlbTable : Table {
+  Param<> level{"level"}, reach{"reach_bytes"}, miss{"miss_cycles"};
+} kTlbs{{kTranslation, {"tlb"}}};
+inline const auto& kTlbLevels = topic.add("tlb.levels", kFittedCount, kTranslation, "TLBs whose end the spans pass; a further one may reach beyond all memory");
+inline const auto& kTlbReach = topic.add("tlb.reach_bytes", kCapacity, kTranslation, "the span that the first of them covers");
+inline const auto& kTlbMiss = topic.add("tlb.miss_cycles", kFittedCycles, kTranslation, "what a miss in it adds");
 
 }  // namespace warpgauge::paths

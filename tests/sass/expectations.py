@@ -79,35 +79,11 @@ def bank_chains() -> Kernels:
     return kernels
 
 
-INSTRUCTIONS = {
-    "Fp64Fma": chain("DFMA", 512),
-    "Fp32Fma": chain("FFMA", 1536),
-    "Fp16Fma": chain(r"HFMA2(\.MMA)?", 512),
-    "Bf16Fma": replace(chain(r"HFMA2(\.MMA)?\.BF16_V2", 512), exists_on=since(80)),
-    "Int32Add": chain(r"IADD3?|IMAD\.IADD", 512),
-    "Int32Mad": chain("IMAD", 512),
-    "Exp2": chain(r"MUFU\.EX2", 512),
-    "Rsqrt": chain(r"MUFU\.RSQ", 512),
-    "Sine": replace(chain(r"FMUL\.RZ|MUFU\.SIN", 0), counts={r"FMUL\.RZ": 256, r"MUFU\.SIN": 256}),
-    "FloatToInt": chain(r"F2I\.TRUNC\.NTZ", 512),
-    "IntToFloat": chain(r"I2F|I2FP\.F32\.S32", 512),
-    "Shuffle": chain(r"SHFL\.BFLY", 512),
-    # A division is a whole sequence, around one reciprocal.
-    "Fp32Divide": Expectation({r"MUFU\.RCP": 32, "FCHK": 32}),
-    "Fp64Divide": Expectation({r"MUFU\.RCP64H": 16, "DMUL": 16}),
-    "Int32Divide": Expectation({r"MUFU\.RCP": 32}),
-}
+FMA_CHAINS = Expectation({"FFMA": 1536}, alone_but_for="")
 
 
 def independent(expected: Expectation) -> Expectation:
     return replace(expected, chain=None)
-
-
-def chains(count: int) -> Kernels:
-    return {
-        f"run_chains<{name},{count}>": expected if count == 1 else independent(expected)
-        for name, expected in INSTRUCTIONS.items()
-    }
 
 
 MMAS = {
@@ -211,12 +187,76 @@ BULK_COPY = r"UBLKCP\.S\.G"
 CLUSTER_BARRIER = {"UCGABAR_ARV": 16, "UCGABAR_WAIT": 16}
 # These time the driver's copies, or a library's kernels.
 NO_KERNEL: Kernels = {}
+# These are assembled from data/instructions.csv, and test_table.py holds them.
+TABLE: Kernels = {}
 
 MARCH = {
     "check_marched": Expectation(
         {ldg(16, PAST_L1): 4}, Timed.KERNEL, other_accesses="(RED|ATOM).*"
     ),
     "write_marched": Expectation({r"STG\.E\.128.*": 4}, Timed.KERNEL),
+}
+
+
+def wgmma_shapes() -> Kernels:
+    return {
+        f"run_wgmma_shape<{n},{shared},{batch}>": Expectation(
+            # One wait for each batch: ptxas would serialise instructions whose sums it had to move.
+            {rf"HGMMA\.64x{n}x16\.F32": 16, r"WARPGROUP\.DEPBAR\.LE": 16 // batch},
+            alone_but_for=r"WARPGROUP\.ARRIVE|U[A-Z].*|R2UR",
+            exists_on=on("90a"),
+        )
+        for n in (8, 16, 32, 64, 96, 128, 192, 256)
+        for shared in ("false", "true")
+        for batch in (1, 16)
+    }
+
+
+def matrix_moves() -> Kernels:
+    shapes = {"1,false": "M88", "2,false": r"M88\.2", "4,false": r"M88\.4", "4,true": r"MT88\.4"}
+    kernels = {}
+    for name, shape in shapes.items():
+        load, store = rf"LDSM\.16\.{shape}", rf"STSM\.16\.{shape}"
+        kernels[f"flood_matrices<false,{name}>"] = Expectation({load: 16})
+        kernels[f"flood_matrices<true,{name}>"] = Expectation({store: 16}, exists_on=since(90))
+        kernels.setdefault(f"chase_matrices<{name[0]}>", chain(load, 16))
+    return kernels
+
+
+def box_copies(opcode: str, exists_on: Callable[[str], bool] = since(90)) -> Expectation:
+    return Expectation({opcode: 1}, exists_on=exists_on)
+
+
+def timed_loads(cache: str) -> Expectation:
+    """The store, which needs the load's result, stands before the second reading of the clock."""
+    return Expectation(
+        {ldg(4, cache): 1, "STS": 1},
+        Timed.STRETCH_BY_CLOCK,
+        chain=(ldg(4, cache), "STS"),
+        alone_but_for="",
+    )
+
+
+CODE_LOOP = {"run_code": Expectation({"FFMA": 64 * 254}, alone_but_for="U?ISETP.*|BRA.*")}
+CLUSTER_CHASE = {
+    "read_partner<true>": replace(chain(rf"LD\.E\.64{UNCACHED}", 8), exists_on=since(90))
+}
+CLUSTER_STREAM = {
+    "read_partner<false>": Expectation({rf"LD\.E\.128{UNCACHED}": 8}, exists_on=since(90))
+}
+# A loop for each role; that of L2 is the DRAM's at half the length.
+BURN = {
+    "burn": Expectation(
+        {
+            "FFMA": 256,
+            "DFMA": 256,
+            lds(16): 8,
+            ldg(16, THROUGH_L1): 8,
+            ldg(16, PAST_L1): 8 + 4,
+            "NANOSLEEP": 1,
+        },
+        Timed.LOOPS,
+    )
 }
 
 PROBES: dict[str, Kernels] = {
@@ -245,11 +285,10 @@ PROBES: dict[str, Kernels] = {
     "coalescing.l1": gathers(0, THROUGH_L1),
     "coalescing.l2": gathers(1, PAST_L1),
     "coalescing.dram": gathers(0, THROUGH_L1),
-    "instruction.latency": chains(1),
-    "instruction.throughput": chains(8),
-    "instruction.surface": {
-        f"run_chains<Fp32Fma,{count}>": independent(INSTRUCTIONS["Fp32Fma"]) for count in UNROLLS
-    },
+    "instruction.latency": TABLE,
+    "instruction.throughput": TABLE,
+    "instruction.pairs": TABLE,
+    "instruction.surface": {f"run_chains<{count}>": FMA_CHAINS for count in UNROLLS},
     "divergence.paths": {"diverge": Expectation({"FFMA": 32 * 16})},
     "divergence.branch": {
         "choose<false>": Expectation({"FFMA": 256}, alone_but_for=""),
@@ -315,12 +354,43 @@ PROBES: dict[str, Kernels] = {
             {BULK_COPY: 1}, Timed.LOOP, at_least=True, exists_on=since(90)
         ),
     },
-    "cluster.latency": {
-        "read_partner<true>": replace(chain(rf"LD\.E\.64{UNCACHED}", 8), exists_on=since(90))
+    "cluster.latency": CLUSTER_CHASE,
+    "cluster.bandwidth": CLUSTER_STREAM,
+    "cache.instruction": CODE_LOOP,
+    "cache.neighbours": CODE_LOOP,
+    "cache.constant": {"chase_constant_ring": chain("LDC", 32)},
+    "cache.l1_sets": {"lap_l1": timed_loads(THROUGH_L1)},
+    "cache.l2_sets": {"lap_l2": timed_loads(PAST_L1)},
+    "cache.l2_slices": {
+        "flood_two_lines": Expectation(
+            {r"REDG?\.E\.ADD\.F32.*": 16, r"MEMBAR\.SC\.GPU": 1}, Timed.STRETCH_BY_CLOCK
+        )
     },
-    "cluster.bandwidth": {
-        "read_partner<false>": Expectation({rf"LD\.E\.128{UNCACHED}": 8}, exists_on=since(90))
+    "cache.persisting": {"time_window": timed_loads(PAST_L1)},
+    "dram.refresh": {"miss_on_schedule": replace(timed_loads(PAST_L1), exists_on=since(80))},
+    "tile.wgmma": wgmma_shapes(),
+    "tile.matrix": matrix_moves(),
+    "tile.tma": {
+        **{f"copy_boxes<0,{later}>": box_copies(r"UTMALDG\.2D") for later in (0, 1)},
+        "copy_boxes<1,1>": box_copies(r"UTMALDG\.2D\.MULTICAST", on("90a", "100a", "103a", "110a")),
+        **{f"copy_boxes<2,{later}>": box_copies(r"UTMASTG\.2D") for later in (0, 1)},
     },
+    "tile.mbarrier": {
+        f"meet_at_mbarrier<{hand_over}>": Expectation(
+            {r"SYNCS\.ARRIVE\.TRANS64.*": 16},
+            # The wait's own loop and its bound.
+            alone_but_for=r"SYNCS.*|BRA.*|(IMAD\.)?MOV.*|BSSY|BSYNC|YIELD|ISETP.*|SHF.*|VIADD",
+            exists_on=since(90),
+        )
+        for hand_over in ("false", "true")
+    },
+    "tile.cluster": CLUSTER_CHASE | CLUSTER_STREAM,
+    "tile.groups": {"note_cluster_sms": Expectation({r"STG\.E.*": 1}, Timed.KERNEL)},
+    "tile.sms": BURN,
+    "energy.idle": BURN,
+    "energy.loads": BURN,
+    "energy.tensor": tensors(dependent=False),
+    "energy.mixed": tensors(dependent=False) | BURN,
     "layout.latency": L2_CHASE,
     "layout.homes": {
         "time_homes": chain(r"ATOMG\.E\.ADD\.64\.STRONG\.GPU", 4, Timed.STRETCH_BY_CLOCK)
@@ -329,7 +399,7 @@ PROBES: dict[str, Kernels] = {
     "layout.dram": {
         "time_misses": replace(chain(ldg(8, PAST_L1), 1, Timed.LOOP), other_accesses="STS")
     },
-    "layout.compute": {"compute_alone": independent(INSTRUCTIONS["Fp32Fma"])},
+    "layout.compute": {"compute_alone": FMA_CHAINS},
     "layout.bandwidth": {"read_alone": Expectation({ldg(16, PAST_L1): 8})},
     "host.pinned": COPY,
     "host.opposed": NO_KERNEL,
@@ -372,6 +442,7 @@ UNTIMED = {
     "fill_words",
     "link_lines",
     "link_nodes",
+    "mark_window",
     "move_bytes",
     "note_sms",
     "read_all",

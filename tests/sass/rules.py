@@ -20,6 +20,7 @@ class Timed(Enum):
     LOOP_BY_CLOCK = "a loop between two readings of the clock"
     STRETCH_BY_CLOCK = "a stretch between two readings of the clock"
     LOOP = "a loop"
+    LOOPS = "the loops"
     KERNEL = "the kernel"
 
 
@@ -58,6 +59,8 @@ def candidates(code: Code, timed: Timed) -> list[Code]:
         return [code[first + 1 : last] for first, last in pairwise(clock_readings(code))]
     if timed is Timed.LOOP:
         return loops_of(code)
+    if timed is Timed.LOOPS:
+        return [[instruction for loop in loops_of(code) for instruction in loop]]
     # The clock is read once for each round, in a loop around the timed one.
     rounds = [loop for loop in loops_of(code) if len(clock_readings(loop)) == 2]
     stretches = [part for loop in rounds for part in candidates(loop, Timed.STRETCH_BY_CLOCK)]

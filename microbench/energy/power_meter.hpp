@@ -1,0 +1,15 @@
+// The board's mean power under a steady load, from NVML's energy counter.
+#pragma once
+
+#include <functional>
+
+#include "harness/gpu.hpp"
+
+namespace warpgauge {
+
+// Calls `step`, which does some milliseconds of the load and waits for it, for `settling_seconds`,
+// then `begin` once, and then `step` until the power is known. Throws Unmeasurable.
+double watts_under(const Gpu& gpu, double settling_seconds, const std::function<void()>& step,
+                   const std::function<void()>& begin);
+
+}  // namespace warpgauge

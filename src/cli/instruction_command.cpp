@@ -1,0 +1,135 @@
+// The command instruction.
+#include <fmt/format.h>
+
+#include "base/files.hpp"
+#include "base/refuse.hpp"
+#include "base/text.hpp"
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "fit/fit.hpp"
+#include "profile/instruction_table.hpp"
+#include "profile/locate.hpp"
+#include "profile/models.hpp"
+#include "ptx/form.hpp"
+#include "run/interrupt.hpp"
+#include "run/selection.hpp"
+#include "topics/compute.hpp"
+
+namespace warpgauge {
+namespace {
+
+// Only a glob or a statement of PTX may hold a hyphen, and no form has a slash.
+bool names_profile(const std::string& word) {
+  std::error_code ignored;
+  return std::filesystem::exists(word, ignored) || word.ends_with(".json") ||
+         word.ends_with(".gz") || std::ranges::count(bundled_results(), word) > 0 ||
+         (word.find_first_of("/-") != std::string::npos &&
+          word.find_first_of(" *[") == std::string::npos);
+}
+
+// As the table names it: a pasted statement loses its operands.
+std::string table_name_of(const std::string& word) {
+  const bool is_statement = word.find_first_of(",;") != std::string::npos;
+  return is_statement ? ptx::parse_form(word).name : std::string(trim(word));
+}
+
+std::vector<std::string> forms_asked_for(const std::vector<std::string>& words,
+                                         const std::vector<InstructionTable>& tables) {
+  std::vector<std::string> forms;
+  for (const std::string& word : words) {
+    const auto named = forms_named(table_name_of(word), tables);
+    if (named.empty()) {
+      refuse("the table has no '{:.80}'; did you mean '{}'? --measure times any form on a GPU",
+             word, nearest(word.substr(0, 80), forms_named("*", tables)));
+    }
+    for (const std::string& form : named) {
+      if (std::ranges::count(forms, form) == 0) forms.push_back(form);
+    }
+  }
+  return forms;
+}
+
+std::vector<std::string> forms_to_time(const std::vector<std::string>& arguments) {
+  constexpr std::size_t kMostForms = 32;
+  if (arguments.size() > kMostForms) refuse("--measure takes at most {} forms", kMostForms);
+  return collect(arguments, [](const std::string& argument) {
+    const std::string text =
+        valid_utf8(argument == "-" ? read_text("-", ptx::kMostFormBytes + 1) : argument);
+    ptx::parse_form(text);  // so that it is refused where there is no GPU too
+    return text;
+  });
+}
+
+InstructionTable time_forms(const WorkerCommand& worker, const std::vector<std::string>& forms,
+                            const std::vector<std::string>& devices) {
+  std::ranges::for_each(devices, check_device_selector);
+  const std::vector<Device> gpus = select_devices(take_inventory(worker), devices);
+  if (!devices.empty() && gpus.size() > 1) refuse("--measure takes one GPU");
+  Job job;
+  for (const Probe* probe : {&compute::kOneChain, &compute::kManyChains, &compute::kPairs})
+    job.tasks.push_back({.probe = probe, .device = gpus.front().ordinal(), .forms = forms});
+
+  Recording recording{.complete = true};
+  const InterruptGuard guard;
+  supervise(worker, job, [&](const Task& task, const Message& message) {
+    const auto is_of_task = [&](const auto& record) { return record.probe == task.probe->name; };
+    if (std::holds_alternative<Begin>(message)) {  // an attempt replaces the last
+      std::erase_if(recording.series, is_of_task);
+      std::erase_if(recording.gaps, is_of_task);
+    }
+    if (const auto* series = std::get_if<Series>(&message)) recording.series.push_back(*series);
+    if (const auto* gap = std::get_if<Gap>(&message)) recording.gaps.push_back(*gap);
+  });
+  if (interrupted()) throw MeasureError("interrupted");
+  for (const Gap& gap : recording.gaps) {
+    if (gap.reason.starts_with(compute::kNotAssembled))
+      refuse("'{}': {}", compute::kPtx.in(gap.params).value_or(""), gap.reason);
+    if (gap.is_error()) throw MeasureError(gap.reason);
+  }
+  return {gpus.front().name, read_rows(fit_profile(recording), compute::kForms)};
+}
+
+}  // namespace
+
+ExitCode instruction_command(const WorkerCommand& worker, const InstructionRequest& request,
+                             const std::vector<std::string>& devices, bool as_json) {
+  const auto timed = forms_to_time(request.measured);
+  std::vector<InstructionTable> tables;
+  std::vector<std::string> words;
+  for (const std::string& word : request.words) {
+    if (!names_profile(word)) {
+      words.push_back(word);
+      continue;
+    }
+    tables.push_back(
+        {word, read_rows(read_profile(locate(word, kProfileFile).file), compute::kForms)});
+    if (forms_named("*", {tables.back()}).empty())
+      throw MeasureError(word + " has no instruction table; 'warpgauge run' measures one");
+  }
+  if (tables.empty() && (timed.empty() || !words.empty()))
+    refuse("name a profile to look in, such as h100-sxm, or give each form a --measure");
+  auto forms = forms_asked_for(
+      words.empty() && timed.empty() ? std::vector<std::string>{"*"} : words, tables);
+  if (!timed.empty()) {
+    tables.push_back(time_forms(worker, timed, devices));
+    for (const std::string& form : forms_named("*", {tables.back()})) {
+      if (std::ranges::count(forms, form) == 0) forms.push_back(form);
+    }
+  }
+  print_data(as_json ? pretty(json_of(tables, forms)) : render_instructions(tables, forms));
+
+  // A listing may have holes, but what is timed, or asked for alone, must have an answer.
+  const auto lacks_figures = [](const Fields& row) {
+    return compute::kForms.reason.in(row).has_value();
+  };
+  const auto lacks_the_form = [&](const InstructionTable& table) {
+    const Fields* row = row_of(table, forms.front());
+    return row == nullptr || lacks_figures(*row);
+  };
+  const bool is_open = timed.empty()
+                           ? forms.size() == 1 && std::ranges::all_of(tables, lacks_the_form)
+                           : std::ranges::any_of(tables.back().rows, lacks_figures);
+  return is_open ? ExitCode::inconclusive : ExitCode::ok;
+}
+
+}  // namespace warpgauge

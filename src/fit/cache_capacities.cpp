@@ -1,0 +1,107 @@
+// The instruction caches, the constant cache, and how much of L2 persists.
+#include <algorithm>
+
+#include "fit/topics.hpp"
+#include "numerics/levels.hpp"
+#include "numerics/line.hpp"
+#include "topics/caches.hpp"
+
+namespace warpgauge::caches {
+namespace {
+
+// Nothing unless the sweep was taken to its end.
+std::optional<std::vector<Level>> levels_of(const CurveTable& table, const Evidence& evidence,
+                                            Findings& findings) {
+  Curve curve = evidence.curve(table.probe, {}, table.x);
+  std::erase_if(curve, [](const Point& point) { return point.x < 1; });
+  if (curve.empty() || !evidence.finished(table.probe)) return std::nullopt;
+  place_of(table, findings.models) = rows_of(curve, table.x.name, table.y.name);
+  return find_levels(curve).levels;
+}
+
+void fit_code(const Evidence& evidence, Findings& findings) {
+  const auto levels = levels_of(kCodeCurve, evidence, findings);
+  if (!levels) return;
+  findings.undecided({kNearCodeCapacity, kNearCodeMiss, kFarCodeCapacity, kFarCodeMiss},
+                     "the time of an instruction does not rise in two steps with the loop's size");
+  if (levels->size() != 3) return;
+  findings.set(kNearCodeCapacity, levels->at(0).capacity);
+  findings.set(kNearCodeMiss, difference(levels->at(1).latency, levels->at(0).latency));
+  findings.set(kFarCodeCapacity, levels->at(1).capacity);
+  findings.set(kFarCodeMiss, difference(levels->at(2).latency, levels->at(1).latency));
+}
+
+// The first sample is the loop alone. A sharer's code must cost it much of a miss, and another's
+// next to nothing.
+void fit_sharing(const Evidence& evidence, Findings& findings) {
+  const auto surveys = evidence.select(kCodeNeighbours);
+  if (surveys.empty()) return;
+  const auto near = findings.get(kNearCodeCapacity);
+  const auto far = findings.get(kFarCodeCapacity);
+  const auto miss = findings.get(kFarCodeMiss);
+  const double footprint = param(*surveys.back(), kFootprint);
+  if (!near || !far || !miss || footprint <= std::max(near->value, 0.6 * far->value) ||
+      footprint > far->value)
+    return findings.undecided(kFarCodeSharers,
+                              "it needs a loop that fills most of a known far cache");
+  const std::vector<double>& cycles = surveys.back()->samples;
+  const auto slowed_by = [&](double share) {
+    return std::ranges::count_if(
+        cycles, [&](double each) { return each > cycles.front() + (share * miss->value); });
+  };
+  if (slowed_by(0.1) != slowed_by(0.25))
+    return findings.undecided(kFarCodeSharers,
+                              "other SMs slow the loop by degrees, not in two classes");
+  findings.set(kFarCodeSharers, static_cast<double>(1 + slowed_by(0.25)));
+}
+
+void fit_constant_cache(const Evidence& evidence, Findings& findings) {
+  const auto levels = levels_of(kConstantCurve, evidence, findings);
+  if (!levels) return;
+  if (levels->size() < 2)
+    return findings.undecided({kConstantCapacity, kConstantMiss},
+                              "the latency curve shows no end of the cache");
+  findings.set(kConstantCapacity, levels->front().capacity);
+  findings.set(kConstantMiss, levels->at(1).latency);
+}
+
+// A hit takes under three quarters of the same line's miss.
+double kept_share(const Series& ratios) {
+  const auto kept =
+      std::ranges::count_if(ratios.samples, [](double ratio) { return ratio < 0.85; });
+  return static_cast<double>(kept) / static_cast<double>(ratios.samples.size());
+}
+
+void fit_persistence(const Evidence& evidence, Findings& findings) {
+  const auto plain = evidence.select(kPersistence, {kPersisting(false)});
+  Curve kept;
+  for (const Series* series : evidence.select(kPersistence, {kPersisting(true)}))
+    kept.push_back({param(*series, kFootprint), {kept_share(*series)}});
+  if (plain.empty() || kept.empty() || !evidence.finished(kPersistence)) return;
+  std::ranges::stable_sort(kept, {}, &Point::x);
+  place_of(kKeptCurve, findings.models) = rows_of(kept, kKeptCurve.x.name, kKeptCurve.y.name);
+  findings.set(kPersistingLimit, param(*plain.front(), kSetAside));
+  if (kept_share(*plain.front()) > 0.1)
+    return findings.undecided(kPersistingCapacity, "lines outlast the flush with no policy too");
+  const auto is_kept = [](const Point& point) { return point.y.value >= 0.9; };
+  const auto lost = std::ranges::find_if_not(kept, is_kept);
+  if (lost == kept.begin() || std::any_of(lost, kept.end(), is_kept))
+    return findings.undecided(kPersistingCapacity,
+                              "no one size parts the windows that last from the rest");
+  const double largest = std::prev(lost)->x;
+  findings.set(kPersistingCapacity,
+               Estimate{largest, Interval{largest, lost == kept.end() ? largest : lost->x}});
+  if (lost == kept.end())
+    findings.mark_lower_bound(kPersistingCapacity, "it is the largest window measured");
+}
+
+}  // namespace
+
+void fit_capacities(const Evidence& evidence, Findings& findings) {
+  fit_code(evidence, findings);
+  fit_sharing(evidence, findings);
+  fit_constant_cache(evidence, findings);
+  fit_persistence(evidence, findings);
+}
+
+}  // namespace warpgauge::caches
