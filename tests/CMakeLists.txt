@@ -37,7 +37,7 @@ function(warpgauge_add_python_test name script)
     ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/python;WARPGAUGE_PROGRAM=$<TARGET_FILE:warpgauge>")
 endfunction()
 
-warpgauge_add_tests(warpgauge-tests base/*.cpp samples/*.cpp fit/*.cpp profile/*.cpp run/*.cpp cli/*.cpp
+warpgauge_add_tests(warpgauge-tests base/*.cpp ptx/*.cpp samples/*.cpp fit/*.cpp profile/*.cpp run/*.cpp cli/*.cpp
   check/*.cpp model/*.cpp explain/*.cpp export/*.cpp report/*.cpp properties/*.cpp tools/*.cpp)
 if(WARPGAUGE_UNITY)
   target_precompile_headers(warpgauge-tests PRIVATE <nlohmann/json.hpp> <fmt/format.h> support/catch.hpp)

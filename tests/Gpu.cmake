@@ -36,6 +36,7 @@ add_library(warpgauge_gpu_support INTERFACE)
 target_link_libraries(warpgauge_gpu_support INTERFACE warpgauge_test_support warpgauge_worker)
 warpgauge_compile_headers(warpgauge_gpu_support ${support_headers})
 target_compile_definitions(warpgauge-gpu-tests PRIVATE
+  WARPGAUGE_NVCC="${CUDAToolkit_NVCC_EXECUTABLE}"
   WARPGAUGE_HAS_PTX=$<IN_LIST:75-virtual,$<TARGET_PROPERTY:warpgauge_worker,CUDA_ARCHITECTURES>>)
 add_dependencies(warpgauge-gpu-tests warpgauge-bench warpgauge-intruder warpgauge-faulty
   warpgauge-rehearsal partial_nvml)
@@ -53,6 +54,8 @@ target_include_directories(flawed_kernels PRIVATE ../microbench)
 set_target_properties(flawed_kernels PROPERTIES CUDA_ARCHITECTURES 90a-real)
 warpgauge_add_python_test("each timed loop is compiled as intended"
   sass/test_sass.py $<TARGET_FILE:warpgauge> $<TARGET_FILE:flawed_kernels>)
+warpgauge_add_python_test("the instruction table's chains are whole, and its opcodes the disassembler's"
+  sass/test_table.py ${PROJECT_SOURCE_DIR}/data ${PROJECT_BINARY_DIR}/microbench)
 
 # Built only so that they keep compiling, and so that the linter knows their flags.
 add_library(profiled_programs OBJECT explain/kinds.cu ../examples/sgemm.cu)

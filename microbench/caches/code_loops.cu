@@ -12,29 +12,37 @@
 namespace warpgauge {
 namespace {
 
-constexpr unsigned kPieceFmas = 254;  // and a comparison and a branch
+constexpr unsigned kInstructionBytes = 16;
 constexpr unsigned kPieceBytes = 4 * kKiB;
 constexpr unsigned kPieces = 64;
 
 struct CodeLoop {
   unsigned sm;
-  unsigned neighbour;  // runs as much code from the run's second half, unless it is `sm`
+  unsigned neighbour;  // runs as much code from the run's first half, unless it is `sm`
   unsigned pieces;
   float scale = 0.5F;
 };
 
-template <unsigned Piece, unsigned End>
-__device__ __forceinline__ void run_pieces(float (&chains)[8], float scale, unsigned last) {
-#pragma unroll
-  for (unsigned i = 0; i < kPieceFmas; ++i) {
-    asm volatile("fma.rn.f32 %0, %0, %1, 0f3FA00000;"
-                 : "+f"(chains[((Piece * kPieceFmas) + i) % 8])
-                 : "f"(scale));
-  }
-  if constexpr (Piece + 1 < End) {
-    if (last != Piece) run_pieces<Piece + 1, End>(chains, scale, last);
-  }
+// One piece of PTX, since nvcc would scatter the tests of a switch over the run.
+// clang-format off
+#define WARPGAUGE_FMA(chain) "fma.rn.f32 %" #chain ",%" #chain ",%8,1.25;\n"
+#define WARPGAUGE_FMAS WARPGAUGE_FMA(0) WARPGAUGE_FMA(1) WARPGAUGE_FMA(2) WARPGAUGE_FMA(3) WARPGAUGE_FMA(4) WARPGAUGE_FMA(5) WARPGAUGE_FMA(6) WARPGAUGE_FMA(7)
+#define WARPGAUGE_TIMES_4(text) text text text text
+#define WARPGAUGE_PIECE(n) "piece" #n ":\n" WARPGAUGE_TIMES_4(WARPGAUGE_TIMES_4(WARPGAUGE_FMAS WARPGAUGE_FMAS))
+#define WARPGAUGE_LABEL(n) "piece" #n ","
+#define WARPGAUGE_EIGHT(each, n) each(n##0) each(n##1) each(n##2) each(n##3) each(n##4) each(n##5) each(n##6) each(n##7)
+#define WARPGAUGE_HALF(each, n) WARPGAUGE_EIGHT(each, n##0) WARPGAUGE_EIGHT(each, n##1) WARPGAUGE_EIGHT(each, n##2) WARPGAUGE_EIGHT(each, n##3)
+
+// From the piece `first` to the end, or to the middle.
+__device__ __forceinline__ void run_pieces(float (&x)[8], float scale, unsigned first, unsigned to_end) {
+  asm volatile("{ .reg .pred leaves; setp.eq.u32 leaves, %10, 0;\n"
+               "pieces: .branchtargets " WARPGAUGE_HALF(WARPGAUGE_LABEL, 1) WARPGAUGE_HALF(WARPGAUGE_LABEL, 2) "end;\n"
+               "brx.idx.uni %9, pieces;\n"
+               WARPGAUGE_HALF(WARPGAUGE_PIECE, 1) "@leaves bra.uni end;\n" WARPGAUGE_HALF(WARPGAUGE_PIECE, 2) "end: }"
+               : "+f"(x[0]), "+f"(x[1]), "+f"(x[2]), "+f"(x[3]), "+f"(x[4]), "+f"(x[5]), "+f"(x[6]), "+f"(x[7])
+               : "f"(scale), "r"(first), "r"(to_end));
 }
+// clang-format on
 
 // A block on each SM; all but one or two leave at once.
 __global__ void __launch_bounds__(kWarpLanes)
@@ -45,11 +53,9 @@ __global__ void __launch_bounds__(kWarpLanes)
   float chains[8];
 #pragma unroll
   for (unsigned i = 0; i < 8; ++i) chains[i] = static_cast<float>(threadIdx.x + i);
-  const unsigned last = loop.pieces - 1 + (is_timed ? 0 : kPieces / 2);
-  const LoopTiming taken = time_warp<1>(rounds, [&](unsigned) {
-    if (is_timed) run_pieces<0, kPieces / 2>(chains, loop.scale, last);
-    if (last >= kPieces / 2) run_pieces<kPieces / 2, kPieces>(chains, loop.scale, last);
-  });
+  const unsigned first = (is_timed ? kPieces : kPieces / 2) - loop.pieces;
+  const LoopTiming taken = time_warp<1>(
+      rounds, [&](unsigned) { run_pieces(chains, loop.scale, first, is_timed ? 1 : 0); });
   float sum = 0;
   for (const float chain : chains) sum += chain;
   report_to(timing[is_timed ? 0 : 1], taken, __float_as_uint(sum));
@@ -58,12 +64,15 @@ __global__ void __launch_bounds__(kWarpLanes)
 Reading time_code(const Gpu& gpu, CodeLoop loop) {
   const std::size_t whole_sm = gpu.max_shared_bytes * 3 / 4;
   allow_shared(run_code, whole_sm);
-  const unsigned laps = std::max(2U, 48 / loop.pieces);
-  gpu.clear(gpu.results<LoopTiming>(), sizeof(LoopTiming));
-  const Reading reading =
-      cycles_per_step(gpu, run_code, {gpu.sm_count, kWarpLanes, whole_sm}, Rounds{2, 1, laps},
-                      loop.pieces * kPieceBytes / 16.0, loop);
+  const auto lap = [&](CodeLoop some) {
+    gpu.clear(gpu.results<LoopTiming>(), sizeof(LoopTiming));
+    return cycles_per_step(gpu, run_code, {gpu.sm_count, kWarpLanes, whole_sm}, Rounds{2, 2, 4}, 1,
+                           some);
+  };
+  Reading reading = lap(loop);
   if (reading.value == 0) throw skipped("no block could be placed on the chosen SM");
+  reading.value -= lap({loop.sm, loop.sm, 0}).value;  // the jump into the run, and back
+  reading.value *= 1.0 * kInstructionBytes / (loop.pieces * kPieceBytes);
   return reading;
 }
 

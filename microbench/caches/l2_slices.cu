@@ -1,5 +1,7 @@
-// L2's slices. An atomic is done in its line's slice, one after another, so floods on two lines
-// take twice as long where they share one. Lines are sieved into groups by that.
+// L2's slices. An atomic is done in its line's slice, so floods on two lines take longer where they
+// share one, and lines are sieved into groups by that. All lanes add to one word, which keeps a
+// slice busy for long with few bytes. Adds to whole lines fill the crossbar first: from a few SMs
+// of an H100 they show 40 groups for its 80 slices.
 #include <algorithm>
 #include <numeric>
 
@@ -7,21 +9,24 @@
 #include "caches/timed_load.cuh"
 #include "harness/cycles.cuh"
 #include "harness/plan.hpp"
+#include "memory/ring.hpp"
 #include "topics/caches.hpp"
 
 namespace warpgauge {
 namespace {
 
-constexpr unsigned kFloodAdds = 16;
-constexpr std::size_t kSliceSpacing = 37 * kCacheLineBytes;
+constexpr unsigned kFloodAdds = 2;
+constexpr unsigned kFloodBlocks = 64;  // from fewer SMs the two floods do not always overlap
+constexpr unsigned kPoolBits = 16;     // of the lines that are drawn from
 
 // Half of the blocks add to each line. Leaves the slowest block's time.
 __global__ void flood_two_lines(float* first, float* second, unsigned* cycles) {
-  float* word = (blockIdx.x % 2 == 0 ? first : second) + (threadIdx.x % kWarpLanes);
+  float* word = blockIdx.x % 2 == 0 ? first : second;
+  const auto addend = static_cast<float>(threadIdx.x % 2);
   const unsigned start = short_clock();
 #pragma unroll
   for (unsigned i = 0; i < kFloodAdds; ++i)
-    asm volatile("red.relaxed.gpu.global.add.f32 [%0], %1;" ::"l"(word), "f"(0.0F) : "memory");
+    asm volatile("red.relaxed.gpu.global.add.f32 [%0], %1;" ::"l"(word), "f"(addend) : "memory");
   __threadfence();
   wait_for_block();
   if (threadIdx.x == 0) atomicMax(cycles, short_clock() - start);
@@ -31,52 +36,62 @@ std::vector<double> time_pairs(const Gpu& gpu, unsigned first,
                                const std::vector<unsigned>& others) {
   const auto line = [&](unsigned number) {
     return reinterpret_cast<float*>(
-        gpu.workspace().part(number * kSliceSpacing, kCacheLineBytes).data);
+        gpu.workspace()
+            .part(std::size_t{shuffle(number, 1U << kPoolBits, kPoolBits)} * kCacheLineBytes,
+                  kCacheLineBytes)
+            .data);
   };
   auto* cycles = gpu.results<unsigned>();
   gpu.clear(cycles, (others.size() + 1) * sizeof(unsigned));
   for (std::size_t i = 0; i < others.size(); ++i)
-    launch(flood_two_lines, {gpu.stream(), 8, 512}, line(first), line(others[i]), cycles + i);
+    launch(flood_two_lines, {gpu.stream(), kFloodBlocks, 64}, line(first), line(others[i]),
+           cycles + i);
   const auto taken = gpu.fetch(cycles, others.size() + 1);
   return {taken.begin(), taken.end() - 1};
 }
+
+struct Sieve {
+  double usual;  // cycles of a pair
+  double slowest_apart = 1;
+  double fastest_collision = 2;
+
+  // An interruption looks like a collision, so what looks like one is timed three times.
+  std::vector<unsigned> colliding(const Gpu& gpu, unsigned line, std::vector<unsigned> others) {
+    for (int round = 0; round < 3; ++round) {
+      const bool is_last = round == 2;
+      const auto cycles = time_pairs(gpu, line, others);
+      std::vector<unsigned> slow;
+      for (std::size_t i = 0; i < others.size(); ++i) {
+        const double ratio = cycles[i] / usual;
+        const bool is_slow = ratio > (is_last ? 1.15 : 1.05);
+        if (is_slow) slow.push_back(others[i]);
+        if (is_last && is_slow) fastest_collision = std::min(fastest_collision, ratio);
+        if (!is_slow) slowest_apart = std::max(slowest_apart, ratio);
+      }
+      others = slow;
+    }
+    return others;
+  }
+};
 
 // For each line its group, from 1.
 std::vector<Reading> sieve_lines(const Gpu& gpu, unsigned count, Fields& shape) {
   std::vector<unsigned> left(count);
   std::iota(left.begin(), left.end(), 0);
-  gpu.clear(gpu.workspace().first(count * kSliceSpacing).data, count * kSliceSpacing);
-  const double usual = median(time_pairs(gpu, 0, left));
-  const double limit = (usual + median(time_pairs(gpu, 0, {0, 0, 0}))) / 2;
-  double slowest_apart = usual;
-  double fastest_collision = 2 * limit;
+  const Region pool = gpu.workspace().first(std::size_t{kCacheLineBytes} << kPoolBits);
+  gpu.clear(pool.data, pool.bytes);
+  Sieve sieve{median(time_pairs(gpu, 0, left))};
   std::vector<Reading> groups(count, {0, measure_sm_mhz(gpu), 0});
-  // Lines that no longer fall into groups are each left alone in one.
   for (unsigned group = 1; !left.empty(); ++group) {
     const unsigned first = left.back();
     left.pop_back();
     groups[first].value = group;
-    if (group > count / 8) continue;
-    std::vector<unsigned> suspects = left;
-    for (int round = 0; round < 3; ++round) {  // an interruption looks like a collision, once
-      const auto cycles = time_pairs(gpu, first, suspects);
-      std::vector<unsigned> slow;
-      for (std::size_t i = 0; i < cycles.size(); ++i) {
-        if (cycles[i] > (usual + limit) / 2 && round < 2) slow.push_back(suspects[i]);
-        if (round < 2) continue;
-        if (cycles[i] > limit) {
-          groups[suspects[i]].value = group;
-          fastest_collision = std::min(fastest_collision, cycles[i]);
-        } else {
-          slowest_apart = std::max(slowest_apart, cycles[i]);
-        }
-      }
-      suspects = slow;
-    }
+    if (group > count / 8) continue;  // they do not fall into groups, and the rest stay alone
+    for (const unsigned line : sieve.colliding(gpu, first, left)) groups[line].value = group;
     std::erase_if(left, [&](unsigned line) { return groups[line].value == group; });
   }
-  shape = {caches::kSlowestApart(slowest_apart / usual),
-           caches::kFastestCollision(fastest_collision / usual)};
+  shape = {caches::kSlowestApart(sieve.slowest_apart),
+           caches::kFastestCollision(sieve.fastest_collision)};
   return groups;
 }
 

@@ -13,7 +13,7 @@
 namespace warpgauge {
 namespace {
 
-constexpr unsigned kTimedLines = 128;
+constexpr unsigned kTimedLines = 256;
 
 __global__ void mark_window(const Words* window, unsigned* sink) {
   consume(fold(window[(blockIdx.x * blockDim.x) + threadIdx.x]), sink);
@@ -102,7 +102,7 @@ Plan plan_of<caches::kPersistence>(const Target& target) {
         [=](Gpu& gpu, Fields& shape) { return survey_window(gpu, bytes, persisting, shape); }));
   };
   add(2, false);
-  for (std::size_t sixteenths = 1; sixteenths <= 13; ++sixteenths) add(sixteenths, true);
+  for (std::size_t sixteenths = 2; sixteenths <= 20; sixteenths += 2) add(sixteenths, true);
   return plan;
 }
 

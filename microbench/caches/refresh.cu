@@ -10,6 +10,7 @@ namespace warpgauge {
 namespace {
 
 constexpr unsigned kMissCount = 1536;
+constexpr std::uint64_t kLongestWait = 10'000;
 
 struct MissTimes {
   ClockSpan clock;
@@ -25,7 +26,8 @@ __global__ void miss_on_schedule(const std::byte* line, MissTimes* times) {
     for (unsigned miss = 0; miss < kMissCount; ++miss) {
       asm volatile("discard.global.L2 [%0], 128;" ::"l"(line) : "memory");
       __threadfence();
-      while (clock64() < due) {
+      // Bounded, since another process's turn may move the block to an SM with another clock.
+      while (static_cast<std::uint64_t>(due - clock64()) < kLongestWait) {
       }
       cycles[miss] = time_load<Cache::l2>(line);
       due += caches::cycles_after_miss(miss);

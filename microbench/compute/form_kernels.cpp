@@ -53,7 +53,8 @@ FormKernels::FormKernels(const Target& target)
   if (are_users_) return;
   if (target.code.architecture / 10 == target.architecture / 10)
     packed_cubin_ = packed_table_cubins()[target.code.architecture];
-  if (target.effort < (packed_cubin_.empty() ? Effort::full : Effort::normal))
+  // The driver could not assemble the whole table within a task's time.
+  if (packed_cubin_.empty() || target.effort == Effort::quick)
     std::erase_if(forms_, [](const ptx::Form& form) { return form.key.empty(); });
 }
 

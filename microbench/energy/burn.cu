@@ -16,7 +16,7 @@ constexpr unsigned kTileRows = 8;
 constexpr unsigned kL2Rows = 4;                              // of each warp
 constexpr unsigned kNearWords = 4 * kTileRows * kWarpLanes;  // of a block, in L1 or shared memory
 constexpr unsigned kFmasInTrip = 256;
-constexpr std::size_t kRoleCount = 8;
+constexpr std::size_t kRoleCount = 7;
 
 struct BurnJob {
   std::uint64_t roles;  // a byte each
@@ -29,12 +29,13 @@ struct BurnJob {
 };
 
 template <class Trip>
-__device__ unsigned repeat_until(std::int64_t deadline, Trip trip) {
+__device__ unsigned repeat_for(std::uint64_t cycles, Trip trip) {
+  const std::int64_t start = clock64();
   unsigned trips = 0;
 #pragma unroll 1
   do {
     trip(trips++);
-  } while (__all_sync(~0U, clock64() < deadline ? 1 : 0) != 0);
+  } while (__all_sync(~0U, static_cast<std::uint64_t>(clock64() - start) < cycles ? 1 : 0) != 0);
   return trips;
 }
 
@@ -52,7 +53,7 @@ __device__ unsigned read_rows(Load load) {
 // A tile of a matrix product, whose operands differ from each FMA to the next: a chain that settles
 // on one value would switch no bit. Each product is added and later taken away, so sums stay small.
 template <class Real>
-__device__ unsigned multiply_until(std::int64_t deadline, const Words* data, unsigned& digest) {
+__device__ unsigned multiply_for(std::uint64_t cycles, const Words* data, unsigned& digest) {
   constexpr unsigned kRows = 4;
   constexpr unsigned kColumns = 2;
   Real operands[2][kRows + kColumns];
@@ -62,7 +63,7 @@ __device__ unsigned multiply_until(std::int64_t deadline, const Words* data, uns
     const auto bits = reinterpret_cast<const std::int64_t*>(data)[(i * kWarpLanes) + threadIdx.x];
     operands[i % 2][i / 2] = static_cast<Real>(bits) * static_cast<Real>(0x1p-63);
   }
-  const unsigned trips = repeat_until(deadline, [&](unsigned) {
+  const unsigned trips = repeat_for(cycles, [&](unsigned) {
 #pragma unroll
     for (unsigned step = 0; step < kFmasInTrip; ++step) {
       const unsigned sum = step % (kRows * kColumns);
@@ -84,34 +85,31 @@ __global__ void __launch_bounds__(kMaxBlockThreads) burn(BurnJob job) {
   __syncthreads();
   const unsigned near = (warp % 4 * kTileRows * kWarpLanes) + lane;
   const auto role = static_cast<Role>(__shfl_sync(~0U, job.roles >> (8 * (warp / 4)), 0) & 0xffU);
-  const std::int64_t deadline = clock64() + job.cycles;
   unsigned digest = 0;
   unsigned trips = 0;
-  if (role == Role::sleep) {
-    trips = repeat_until(deadline, [](unsigned) { __nanosleep(20'000); });
-  } else if (role == Role::fp32) {
-    trips = multiply_until<float>(deadline, block_words, digest);
+  if (role == Role::fp32) {
+    trips = multiply_for<float>(job.cycles, block_words, digest);
   } else if (role == Role::fp64) {
-    trips = multiply_until<double>(deadline, block_words, digest);
+    trips = multiply_for<double>(job.cycles, block_words, digest);
   } else if (role == Role::shared) {
-    trips = repeat_until(deadline, [&](unsigned) {
+    trips = repeat_for(job.cycles, [&](unsigned) {
       digest += read_rows<kTileRows>([&](unsigned at) {
         return load_shared<16>(shared_base() + ((near + at) * sizeof(Words)));
       });
     });
   } else if (role == Role::l1) {
-    trips = repeat_until(deadline, [&](unsigned) {
+    trips = repeat_for(job.cycles, [&](unsigned) {
       digest += read_rows<kTileRows>(
           [&](unsigned at) { return load_global<16, Cache::l1>(block_words + near + at); });
     });
   } else if (role == Role::l2) {
     const Words* own = block_words + (warp * kL2Rows * kWarpLanes) + lane;
-    trips = repeat_until(deadline, [&](unsigned) {
+    trips = repeat_for(job.cycles, [&](unsigned) {
       digest +=
           read_rows<kL2Rows>([&](unsigned at) { return load_global<16, Cache::l2>(own + at); });
     });
   } else if (role == Role::dram) {
-    trips = repeat_until(deadline, [&](unsigned trip) {
+    trips = repeat_for(job.cycles, [&](unsigned trip) {
       const unsigned tile =
           ((((job.first_tile + trip) & job.tile_mask) * gridDim.x + blockIdx.x) * kBlockWarps) +
           warp;
@@ -178,7 +176,7 @@ std::map<Role, double> Burn::take_work() const {
   gpu_.clear(trip_counts(gpu_), kRoleCount * sizeof(unsigned long long));
   std::map<Role, double> work;
   for (const Role role : roles_) {
-    if (role > Role::sleep)
+    if (role != Role::none)
       work[role] =
           static_cast<double>(trips.at(static_cast<std::size_t>(role))) * work_in_trip(role);
   }

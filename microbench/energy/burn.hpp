@@ -9,7 +9,7 @@
 
 namespace warpgauge {
 
-enum class Role : std::uint8_t { none, sleep, fp32, fp64, shared, l1, l2, dram };
+enum class Role : std::uint8_t { none, fp32, fp64, shared, l1, l2, dram };
 
 // Of each four warps of a block, which are one on each scheduler.
 using Roles = std::array<Role, 8>;

@@ -91,7 +91,7 @@ Reading measure_mix(const Gpu& gpu, const Mix& mix, Fields& shape) {
     if (tensor) tensor->await();
     clocks.push_back(tensor ? cycles_each(gpu, 1).sm_mhz : measure_sm_mhz(gpu));
   };
-  const double watts = watts_under(gpu, 0.35, step, [&] {
+  const double watts = watts_under(gpu, 0.7, step, [&] {
     if (burn) std::ignore = burn->take_work();
     clocks.clear();
     watch = {};
@@ -132,10 +132,12 @@ void require_whole_board(const Target& gpu) {
 Plan plan_loads(const Target& target, const std::vector<Mix>& loads) {
   require_whole_board(target);
   Plan plan;
-  for (Mix mix : loads) {
-    plan.cases.push_back(load_case(mix));
-    mix.on_zeros = true;
-    plan.cases.push_back(load_case(mix));
+  // Zeros come first: after a load that meets the power limit, the clock takes seconds to recover.
+  for (const bool on_zeros : {true, false}) {
+    for (Mix mix : loads) {
+      mix.on_zeros = on_zeros;
+      plan.cases.push_back(load_case(mix));
+    }
   }
   plan.refine = [loads, top = target.device.max_sm_mhz](const std::vector<Outcome>& outcomes) {
     std::vector<Case> lighter;
@@ -176,8 +178,7 @@ Plan plan_of<energy::kIdling>(const Target& target) {
     const double watts = watts_under(gpu, 2, rest, [] {});
     return std::vector<Reading>{{watts, measure_sm_mhz(gpu), 0}};
   };
-  return {{survey_case({energy::kState("idle")}, 1, idle),
-           power_case({energy::kState("awake")}, {{Role::sleep}, target.sm_count})}};
+  return {{survey_case({}, 1, idle)}};
 }
 
 template <>
@@ -185,7 +186,11 @@ Plan plan_of<energy::kLoads>(const Target& target) {
   std::vector<Mix> loads;
   for (const Role role : {Role::dram, Role::l2, Role::l1, Role::shared, Role::fp32, Role::fp64})
     loads.push_back({all_warps(target, role), target.sm_count});
-  return plan_loads(target, loads);
+  Plan plan = plan_loads(target, loads);
+  // DRAM that is read at all draws a part of its power whatever the rate.
+  plan.cases.push_back(
+      load_case({all_warps(target, Role::dram), std::max(1U, target.sm_count / 25)}));
+  return plan;
 }
 
 template <>
@@ -211,12 +216,12 @@ Plan plan_of<energy::kMixes>(const Target& target) {
   };
   Plan plan;
   for (const auto& [name, mix] : std::vector<std::pair<const char*, Mix>>{
-           {"DRAM, FP32", {{dram, fp32, fp32}, share(60)}},
-           {"L2, shared, FP64", {{l2, l2, shared, fp64, fp64}, share(75)}},
-           {"L1, FP32, FP64", {{l1, l1, fp32, fp64}, share(90)}},
-           {"tensor, DRAM", {{dram, dram}, share(25), of_type(usual_type(target)), share(25)}},
-           {"tensor, L2, shared, FP32",
-            {{l2, shared, fp32}, share(50), of_type(kInt8.type), share(20)}}})
+           {"DRAM, L1", {{dram, l1, l1}, share(45)}},
+           {"DRAM, L2, FP32", {{dram, dram, l2, fp32}, share(25)}},
+           {"shared, FP32, FP64", {{shared, shared, fp32, fp64}, share(65)}},
+           {"tensor, DRAM, FP32",
+            {{dram, fp32, fp32}, share(30), of_type(usual_type(target)), share(15)}},
+           {"tensor, L1, L2", {{l1, l2, l2}, share(45), of_type(kInt8.type), share(35)}}})
     plan.cases.push_back(power_case({energy::kLoad(name)}, mix));
   return plan;
 }

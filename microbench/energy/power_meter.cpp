@@ -32,7 +32,7 @@ CounterStep next_step(const NvmlDevice& nvml, const Stopwatch& watch) {
 double mean_watts(const NvmlDevice& nvml) {
   const Stopwatch watch;
   const CounterStep first = next_step(nvml, watch);
-  std::this_thread::sleep_for(std::chrono::milliseconds(1120));
+  std::this_thread::sleep_for(std::chrono::milliseconds(930));
   const CounterStep last = next_step(nvml, watch);
   return (last.joules - first.joules) / (last.seconds - first.seconds);
 }

@@ -33,7 +33,16 @@ struct Batch {
   [[nodiscard]] __host__ __device__ unsigned bytes() const { return boxes * box_bytes(); }
 };
 
-template <BoxMove Move>
+// ptxas then knows that one lane issues, and takes the operands from uniform registers.
+__device__ inline bool is_elected() {
+  unsigned elected = 0;
+#if __CUDA_ARCH__ >= 900
+  asm volatile("{ .reg .pred p; elect.sync _|p, -1; selp.u32 %0, 1, 0, p; }" : "=r"(elected));
+#endif
+  return elected != 0;
+}
+
+template <BoxMove Move, bool OneBox>
 __device__ void issue_batch(const CUtensorMap* map, Batch batch, unsigned buffer,
                             unsigned barrier) {
   const unsigned stride = Move == BoxMove::multicast ? batch.cluster_blocks : 1;
@@ -44,8 +53,8 @@ __device__ void issue_batch(const CUtensorMap* map, Batch batch, unsigned buffer
                  "r"(batch.bytes())
                  : "memory");
   }
-#pragma unroll 1
-  for (unsigned box = rank; box < batch.boxes; box += stride) {
+#pragma unroll 4
+  for (unsigned box = rank; box < (OneBox ? 1 : batch.boxes); box += stride) {
     const unsigned x = first_column + (box * batch.rows / kTensorRows * batch.row_bytes);
     const unsigned y = box * batch.rows % kTensorRows;
     const unsigned place = buffer + (box * batch.box_bytes());
@@ -100,15 +109,14 @@ __global__ void __launch_bounds__(kWarpLanes)
         mbarrier::wait(barriers + (8 * (number % 2)), number / 2);
     };
     const LoopTiming timing = time_block<1>(rounds, [&](unsigned) {
-      if (threadIdx.x == 0) {
-        issue_batch<Move>(&map, batch, buffers + (issued % 2 * batch.bytes()),
-                          barriers + (8 * (issued % 2)));
+      if (is_elected()) {
+        issue_batch<Move, InFlight == 0>(&map, batch, buffers + (issued % 2 * batch.bytes()),
+                                         barriers + (8 * (issued % 2)));
         if constexpr (Move == BoxMove::store)
           asm volatile("cp.async.bulk.wait_group %0;" ::"n"(InFlight) : "memory");
-        if (issued + 1 > InFlight) await(issued - InFlight);
       }
+      if (issued + 1 > InFlight) await(issued - InFlight);
       ++issued;
-      __syncwarp();
       if constexpr (Move == BoxMove::multicast) sync_cluster_relaxed();  // all may reuse the buffer
     });
     await(issued - 1);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fit/topics.hpp"
+#include "topics/caches.hpp"
 #include "topics/catalogue.hpp"
 #include "topics/launches.hpp"
 #include "topics/link.hpp"
@@ -10,6 +11,7 @@
 #include "topics/occupancy.hpp"
 #include "topics/paths.hpp"
 #include "topics/sync.hpp"
+#include "topics/tiles.hpp"
 
 namespace warpgauge {
 namespace {
@@ -29,16 +31,17 @@ Effect effect_on(const FigureInfo& figure) {
     return figure.quantity.unit == kRate.unit ? Effect::lower_bound : Effect::spoilt;
   }
   const bool is_spoilt = is_among(
-      figure, {// Commands and answers queue behind the copies on the link.
-               sync::kSystemFence, launches::kRoundTrip, launches::kRoundTrip4Kib,
-               launches::kColdLaunch, launches::kProgrammaticLaunch, launches::kGraphFixed,
-               launches::kGraphNode, occupancy::kTailWaveCost,
-               // Their lines take room in L2.
-               memory::kL2NearCapacity, memory::kL2Capacity,
-               // They turn DRAM's bus round, which costs a stream far more than their own bytes.
-               memory::kDramRead, memory::kDramWrite, memory::kDramCopy, memory::kDramMemcpy,
-               paths::kCpAsyncRate, paths::kTmaRate, occupancy::kLoadedLatency,
-               occupancy::kLittleBytes, occupancy::kFillBytes});
+      figure,
+      {// Commands and answers queue behind the copies on the link.
+       sync::kSystemFence, launches::kRoundTrip, launches::kRoundTrip4Kib, launches::kColdLaunch,
+       launches::kProgrammaticLaunch, launches::kGraphFixed, launches::kGraphNode,
+       occupancy::kTailWaveCost,
+       // Their lines take room in L2.
+       memory::kL2NearCapacity, memory::kL2Capacity,
+       // They turn DRAM's bus round, which costs a stream far more than their own bytes.
+       memory::kDramRead, memory::kDramWrite, memory::kDramCopy, memory::kDramMemcpy,
+       paths::kCpAsyncRate, paths::kTmaRate, occupancy::kLoadedLatency, occupancy::kLittleBytes,
+       occupancy::kFillBytes, tiles::kDramFillingSms, caches::kRefreshShare});
   return is_spoilt ? Effect::spoilt : Effect::none;
 }
 

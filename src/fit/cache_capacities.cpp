@@ -1,9 +1,11 @@
 // The instruction caches, the constant cache, and how much of L2 persists.
 #include <algorithm>
+#include <cmath>
 
 #include "fit/topics.hpp"
 #include "numerics/levels.hpp"
 #include "numerics/line.hpp"
+#include "numerics/staircase.hpp"
 #include "topics/caches.hpp"
 
 namespace warpgauge::caches {
@@ -25,9 +27,15 @@ void fit_code(const Evidence& evidence, Findings& findings) {
   findings.undecided({kNearCodeCapacity, kNearCodeMiss, kFarCodeCapacity, kFarCodeMiss},
                      "the time of an instruction does not rise in two steps with the loop's size");
   if (levels->size() != 3) return;
-  findings.set(kNearCodeCapacity, levels->at(0).capacity);
+  // A tenth of the rise comes before either cache is full, and so a quarter marks its end.
+  const Curve curve = evidence.curve(kCodeLoops, {}, kFootprint);
+  const auto end_of = [&](std::size_t level) {
+    return crossing(curve, std::lerp(levels->at(level).latency.value,
+                                     levels->at(level + 1).latency.value, 0.25));
+  };
+  findings.set(kNearCodeCapacity, end_of(0));
   findings.set(kNearCodeMiss, difference(levels->at(1).latency, levels->at(0).latency));
-  findings.set(kFarCodeCapacity, levels->at(1).capacity);
+  findings.set(kFarCodeCapacity, end_of(1));
   findings.set(kFarCodeMiss, difference(levels->at(2).latency, levels->at(1).latency));
 }
 
@@ -83,16 +91,21 @@ void fit_persistence(const Evidence& evidence, Findings& findings) {
   findings.set(kPersistingLimit, param(*plain.front(), kSetAside));
   if (kept_share(*plain.front()) > 0.1)
     return findings.undecided(kPersistingCapacity, "lines outlast the flush with no policy too");
-  const auto is_kept = [](const Point& point) { return point.y.value >= 0.9; };
-  const auto lost = std::ranges::find_if_not(kept, is_kept);
-  if (lost == kept.begin() || std::any_of(lost, kept.end(), is_kept))
-    return findings.undecided(kPersistingCapacity,
-                              "no one size parts the windows that last from the rest");
-  const double largest = std::prev(lost)->x;
-  findings.set(kPersistingCapacity,
-               Estimate{largest, Interval{largest, lost == kept.end() ? largest : lost->x}});
-  if (lost == kept.end())
-    findings.mark_lower_bound(kPersistingCapacity, "it is the largest window measured");
+  Curve held;  // by the windows that are too large
+  for (const Point& window : kept) {
+    if (window.y.value < 0.95) held.push_back({window.x, {std::round(window.x * window.y.value)}});
+  }
+  if (held.empty()) {
+    findings.set(kPersistingCapacity, kept.back().x);
+    return findings.mark_lower_bound(kPersistingCapacity, "it is the largest window measured");
+  }
+  const Estimate capacity = estimate_of(held);
+  const auto agrees = [&](const Point& each) {
+    return std::abs(each.y.value - capacity.value) < 0.2 * capacity.value;
+  };
+  if (!std::ranges::all_of(held, agrees))
+    return findings.undecided(kPersistingCapacity, "windows that are too large keep no one amount");
+  findings.set(kPersistingCapacity, capacity);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "fit/topics.hpp"
 
@@ -15,8 +16,8 @@ Number rate_in(const Series& series, const std::string& load) {
   return rate > 0 ? rate : Number();
 }
 
-Number picojoules(const Series& series, const Cost& cost, double above_w) {
-  return 1000 * (median(series.samples) - above_w) / rate_in(series, cost.load);
+Number picojoules(const Series& series, const Cost& cost, double idle_w) {
+  return 1000 * (median(series.samples) - idle_w) / rate_in(series, cost.load);
 }
 
 void fit_cost(const Cost& cost, const Evidence& evidence, Findings& findings) {
@@ -53,21 +54,34 @@ void fit_cost(const Cost& cost, const Evidence& evidence, Findings& findings) {
   }
 }
 
-// Waking the chip is paid once, however many loads run. A load's cost follows the voltage, so it is
-// taken from its case whose clock is nearest to the mix's.
-Number predicted_w(const Series& mix, const Evidence& evidence, double awake_w) {
-  Number watts = awake_w;
+// The power above idle of one load at some rate. It follows the voltage, so it is taken from the
+// cases whose clock is nearest to `mhz`: between two of them, or else in proportion to the nearer.
+Number power_of(const Cost& cost, double rate, Number mhz, const Evidence& evidence,
+                double idle_w) {
+  const auto cases =
+      evidence.select(*cost.random.source.probe, {kLoad(cost.load), kData("random")});
   const auto distance = [&](const Series* each) {
-    return std::abs((kClockMhz.in(each->params) - kClockMhz.in(mix.params)).value_or(0));
+    return std::abs((kClockMhz.in(each->params) / mhz).value_or(1) - 1);
   };
+  std::map<double, double> watts{{0, 0}};
+  for (const Series* each : cases) {
+    const Number own = rate_in(*each, cost.load);
+    if (own && distance(each) < distance(std::ranges::min(cases, {}, distance)) + 0.03)
+      watts[*own] = median(each->samples) - idle_w;
+  }
+  const auto above = watts.lower_bound(rate);
+  if (watts.size() == 1) return {};
+  if (above == watts.end()) return rate * watts.rbegin()->second / watts.rbegin()->first;
+  const auto below = std::prev(above);
+  return std::lerp(below->second, above->second,
+                   (rate - below->first) / (above->first - below->first));
+}
+
+Number predicted_w(const Series& mix, const Evidence& evidence, double idle_w) {
+  Number watts = idle_w;
   for (const Cost& cost : kCosts) {
-    const Number rate = rate_in(mix, cost.load);
-    if (!rate) continue;
-    const auto cases =
-        evidence.select(*cost.random.source.probe, {kLoad(cost.load), kData("random")});
-    if (cases.empty()) return {};
-    watts =
-        watts + (rate * picojoules(*std::ranges::min(cases, {}, distance), cost, awake_w) / 1000);
+    if (const Number rate = rate_in(mix, cost.load))
+      watts = watts + power_of(cost, *rate, kClockMhz.in(mix.params), evidence, idle_w);
   }
   return watts;
 }
@@ -75,10 +89,10 @@ Number predicted_w(const Series& mix, const Evidence& evidence, double awake_w) 
 void test_on_mixes(const Evidence& evidence, Findings& findings) {
   const auto mixes = evidence.select(kMixes);
   if (mixes.empty() || !evidence.finished(kMixes)) return;
-  const auto awake = findings.get(kAwakePower);
+  const auto idle = findings.get(kIdlePower);
   Number worst = 0;
   for (const Series* mix : mixes) {
-    const Number predicted = awake ? predicted_w(*mix, evidence, awake->value) : Number();
+    const Number predicted = idle ? predicted_w(*mix, evidence, idle->value) : Number();
     const Number error = (predicted / median(mix->samples)) - 1;
     place_of(kMixTable, findings.models)
         .push_back({{kLoad.name, *kLoad.in(mix->params)},

@@ -12,13 +12,17 @@ Json& place_of(const Table& table, Json& models) {
   return *place;
 }
 
-std::vector<Fields> read_rows(const Profile& profile, const Table& table, const Fields& wanted) {
+const Json& stored_rows(const Profile& profile, const Table& table) {
   const Json* place = &profile.models;
   for (const std::string_view step : table.path) {
     if (!step.empty()) place = &member(*place, step);
   }
+  return table.rows != nullptr ? member(*place, table.rows) : *place;
+}
+
+std::vector<Fields> read_rows(const Profile& profile, const Table& table, const Fields& wanted) {
   std::vector<Fields> rows;
-  for (const Json& row : table.rows != nullptr ? member(*place, table.rows) : *place) {
+  for (const Json& row : stored_rows(profile, table)) {
     if (Fields cells = fields_of(row); includes(cells, wanted)) rows.push_back(std::move(cells));
   }
   return rows;

@@ -8,6 +8,9 @@ namespace warpgauge {
 // Where the table's path leads, made if need be.
 Json& place_of(const Table& table, Json& models);
 
+// As the profile has them, whatever that is; null where it lacks the table.
+const Json& stored_rows(const Profile& profile, const Table& table);
+
 // The rows that have each of `wanted`; none where the profile lacks the table.
 std::vector<Fields> read_rows(const Profile& profile, const Table& table,
                               const Fields& wanted = {});

@@ -75,7 +75,7 @@ class ChainWriter {
   Held fresh(unsigned bits) { return {registers_.fresh(bits), bits}; }
 
   void write(const Statement& statement, const Held& earlier, State& known) {
-    std::string text = (statement.is_guarded ? "@%always " : "") + statement.opcode;
+    std::string text = (statement.guard.empty() ? "" : "@%always ") + statement.opcode;
     State results;
     std::map<std::string, unsigned> reads;
     for (const Token& token : statement.operands) {
@@ -84,7 +84,7 @@ class ChainWriter {
       } else if (token.is_written) {
         text += (results[token.text] = fresh(token.bits)).name;
         if (const auto old = known.find(token.text);
-            statement.is_guarded && old != known.end() && old->second.bits == token.bits)
+            !statement.guard.empty() && old != known.end() && old->second.bits == token.bits)
           add("mov.b{} {}, {}", token.bits, results[token.text].name, old->second.name);
       } else if (const Held& held = known.at(token.text); held.bits >= token.bits) {
         text += narrowed(held, token.bits, reads[token.text]++ % 2).name;

@@ -32,10 +32,10 @@ bool is_register(std::string_view word) {
 Statement statement_of(std::string_view text) {
   if (text.find('[') != std::string_view::npos)
     refuse("'{}' has an address; a form works on registers alone", text);
-  const bool is_guarded = text.starts_with('@');
-  if (is_guarded) text = trim(text.substr(std::min(text.find_first_of(kBlanks), text.size())));
+  const std::string guard(text.substr(0, text.starts_with('@') ? text.find_first_of(kBlanks) : 0));
+  text = trim(text.substr(guard.size()));
   const std::size_t blank = std::min(text.find_first_of(kBlanks), text.size());
-  Statement statement{std::string(text.substr(0, blank)), {}, is_guarded};
+  Statement statement{std::string(text.substr(0, blank)), {}, guard};
   std::size_t operand = 0;
   unsigned bits = operand_bits(statement.opcode, 0);
   bool in_vector = false;
@@ -108,6 +108,11 @@ std::vector<Variable> variables_of(const std::vector<Statement>& statements) {
   const Dataflow flow(statements);
   if (flow.inputs.size() > kMostVariables)
     refuse("a form reads at most {} registers", kMostVariables);
+  for (const Statement& statement : statements) {
+    const std::string& guard = statement.guard;
+    if (flow.written.contains(guard.substr(std::min(guard.find_first_not_of("@!"), guard.size()))))
+      refuse("a guard always holds, so '{}' would not wait for its predicate; use selp", guard);
+  }
   std::vector<Variable> variables;
   std::size_t operands = 0;
   for (const auto& [token, opcode] : flow.inputs) {
@@ -121,6 +126,8 @@ std::vector<Variable> variables_of(const std::vector<Statement>& statements) {
     const std::size_t number = is_carried ? 0 : (named <= 3 ? named : ++operands);
     variables.push_back({token.text, bits, ordinary_value(opcode, token.bits, number), is_carried});
   }
+  if (!flow.is_chain() && !statements.front().operands.empty())
+    refuse("no result of the form can feed its next step, so it makes no chain");
   return variables;
 }
 

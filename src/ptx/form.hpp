@@ -23,8 +23,8 @@ struct Token {
 struct Statement {
   std::string opcode;
   std::vector<Token> operands;
-  // By a predicate that always holds. ptxas cannot know that, and so merges no two steps.
-  bool is_guarded = false;
+  // It is given a predicate that always holds. ptxas cannot know that, and so merges no two steps.
+  std::string guard{};
 };
 
 // A register that a step reads before it writes it.

@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "check/fleet.hpp"
 #include "report/html.hpp"
+#include "report/model_tables.hpp"
 #include "report/plots.hpp"
 #include "report/svg.hpp"
 #include "topics/catalogue.hpp"
@@ -152,6 +153,7 @@ std::string verdict_cards(const Profiles& profiles, const Standards& standards,
 
 std::vector<Plot> plots_of(const Profiles& profiles, const Profiles& peers) {
   std::vector<Plot> plots = charts_of(profiles);
+  std::ranges::move(chip_charts_of(profiles), std::back_inserter(plots));
   std::ranges::move(maps_of(profiles, peers), std::back_inserter(plots));
   return plots;
 }
@@ -189,6 +191,7 @@ std::string report_page(const Profiles& profiles, const Standards& standards,
                                 fmt::arg("headlines", headline_cards(profiles)),
                                 fmt::arg("verdicts", verdict_cards(profiles, standards, peers)),
                                 fmt::arg("plots", plot_cards(profiles, peers)),
+                                fmt::arg("tables", model_tables(profiles)),
                                 fmt::arg("figures", all_figures(profiles))));
 }
 

@@ -22,6 +22,9 @@ std::vector<std::string> gpu_labels(const std::vector<Profile>& profiles);
 
 std::vector<Plot> charts_of(const std::vector<Profile>& profiles);
 
+// The smaller caches, the TLBs, and what tiles are chosen by.
+std::vector<Plot> chip_charts_of(const std::vector<Profile>& profiles);
+
 // The SM map of each GPU, and the peer matrix of each run.
 std::vector<Plot> maps_of(const std::vector<Profile>& profiles, const std::vector<Profile>& peers);
 

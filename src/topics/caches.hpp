@@ -39,15 +39,15 @@ inline const auto& kNearCodeCapacity = topic.add("instruction_cache.near_capacit
 inline const auto& kNearCodeMiss = topic.add("instruction_cache.near_miss_cycles", kFittedCycles, kCodeLoops, "what that adds to each instruction of a lone warp");
 inline const auto& kFarCodeCapacity = topic.add("instruction_cache.far_capacity_bytes", kCapacity, kCodeLoops, "the size at which they begin to come from L2");
 inline const auto& kFarCodeMiss = topic.add("instruction_cache.far_miss_cycles", kFittedCycles, kCodeLoops, "what that adds further");
-inline const auto& kFarCodeSharers = topic.add("instruction_cache.far_sharing_sms", kFittedCount, kCodeNeighbours, "SMs that share the first SM's far cache, itself included: 1 where it is private");
+inline const auto& kFarCodeSharers = topic.add("instruction_cache.far_sharing_sms", kSomeSms, kCodeNeighbours, "SMs that share the first SM's far cache, itself included: 1 where it is private");
 inline const auto& kConstantCapacity = topic.add("constant.capacity_bytes", kCapacity, kConstantChase, "the nearest constant cache, for indexed loads");
 inline const auto& kConstantMiss = topic.add("constant.miss_latency_cycles", kFittedCycles, kConstantChase, "a dependent, indexed load that misses it");
 inline const auto& kL1Ways = topic.add("l1.ways", kFittedCount, kL1Sets, "the most lines of one set that stay together");
 inline const auto& kL2Ways = topic.add("l2.ways", kFittedCount, kL2Sets, "the most lines of one set that stay together");
 inline const auto& kL2Slices = topic.add("l2.slices", kFittedCount, kCollisions, "groups of lines whose atomics wait for one another");
 inline const auto& kPersistingLimit = topic.add("l2.persisting_limit_bytes", {"bytes", Origin::queried, Better::same}, kPersistence, "the most that the driver sets aside for persisting lines");
-inline const auto& kPersistingCapacity = topic.add("l2.persisting_capacity_bytes", kCapacity, kPersistence, "the largest persisting window of which nine lines in ten outlast a flush");
+inline const auto& kPersistingCapacity = topic.add("l2.persisting_capacity_bytes", kCapacity, kPersistence, "the bytes of a larger persisting window that outlast a flush");
 inline const auto& kRefreshPeriod = topic.add("dram.refresh_period_us", {"us", Origin::fitted, Better::same}, kRefreshes, "from one stall of a line of idle DRAM to the next");
-inline const auto& kRefreshShare = topic.add("dram.refresh_share", {"ratio", Origin::fitted, Better::lower}, kRefreshes, "the share of the time for which that line is stalled; no ceiling on a stream");
+inline const auto& kRefreshShare = topic.add("dram.refresh_share", {"ratio", Origin::fitted, Better::same}, kRefreshes, "the share of the time for which that line is stalled; no ceiling on a stream");
 
 }  // namespace warpgauge::caches

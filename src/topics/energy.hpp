@@ -6,23 +6,22 @@
 // clang-format off
 namespace warpgauge::energy {
 
+// Sound cards differ widely in what they leak, so no figure here is better or worse.
 inline Topic topic;
 // A case has the name of its load, its data, its SMs and, under each load's name, the billions of
 // bytes or operations that it did per second.
 inline constexpr Param<std::string> kLoad{"load"};
 inline constexpr Param kSms{"sms"}, kClockMhz{"clock_mhz"};
-inline constexpr Choice kState{"state", "idle", "awake"};
 using tensor::kData;
 
-inline constexpr Probe kIdling{"energy.idle", "energy/1", "W", Reach::local, Effort::full, {kState}, "the board's power with no kernel, and with one that waits"};
+inline constexpr Probe kIdling{"energy.idle", "energy/1", "W", Reach::local, Effort::full, {}, "the board's power with no kernel"};
 inline constexpr Probe kLoads{"energy.loads", "energy/1", "W", Reach::local, Effort::full, {kLoad, kData, kSms}, "its power under reads of each level, and FP32 and FP64"};
 inline constexpr Probe kTensorLoads{"energy.tensor", "energy/1", "W", Reach::local, Effort::full, {kLoad, kData, kSms}, "its power under each tensor type"};
 inline constexpr Probe kMixes{"energy.mixed", "energy/1", "W", Reach::local, Effort::full, {kLoad}, "its power under five mixes of those, to test the constants"};
 
 inline constexpr Table kLoadTable{kLoads, {"energy", "loads"}}, kMixTable{kMixes, {"energy", "mixes"}};
 
-inline const auto& kIdlePower = topic.add("energy.idle_w", {"W", Origin::measured, Better::lower}, direct(kIdling, {kState("idle")}), "the board's power with a context and no kernel");
-inline const auto& kAwakePower = topic.add("energy.awake_w", {"W", Origin::measured, Better::lower}, direct(kIdling, {kState("awake")}), "the same while a kernel on every SM sleeps");
+inline const auto& kIdlePower = topic.add("energy.idle_w", {"W", Origin::measured, Better::same}, direct(kIdling), "the board's power with a context and no kernel");
 
 struct Cost {
   std::string load;
@@ -30,7 +29,7 @@ struct Cost {
 };
 
 inline Cost cost(const Probe& probe, const std::string& load, bool of_bytes, const std::string& what) {
-  const Quantity quantity{of_bytes ? "pJ/B" : "pJ/op", Origin::fitted, Better::lower};
+  const Quantity quantity{of_bytes ? "pJ/B" : "pJ/op", Origin::fitted, Better::same};
   const char* suffix = of_bytes ? "_pj_per_byte" : "_pj_per_op";
   return {load, topic.add("energy." + load + suffix, quantity, probe, "energy above idle for " + what + " on every SM, on random data"),
           topic.add("energy." + load + "_zeros" + suffix, quantity, probe, "the same on zeros")};
@@ -46,6 +45,6 @@ inline const std::array kCosts{kDram, kL2, kL1, kShared, kFp32, kFp64,
     tensor_cost(tensor::kType("fp64")), tensor_cost(tensor::kType("tf32")), tensor_cost(tensor::kType("fp16")),
     tensor_cost(tensor::kType("bf16")), tensor_cost(tensor::kType("fp8")), tensor_cost(tensor::kType("int8"))};
 
-inline const auto& kMixError = topic.add("energy.mixed_error", {"ratio", Origin::derived, Better::lower}, kMixes, "the largest error of the power that those constants predict for the mixes");
+inline const auto& kMixError = topic.add("energy.mixed_error", {"ratio", Origin::derived, Better::same}, kMixes, "the largest error of the power that those constants predict for the mixes");
 
 }  // namespace warpgauge::energy

@@ -40,15 +40,15 @@ inline constexpr std::array kShapeTables{&kWgmmaTable, &kMatrixTable, &kTmaTable
 inline constexpr Table kGroupTable{kClusterCensus, {"tiles", "clusters"}};
 inline constexpr CurveTable kSmCurves{{kSmSweep, {"tiles", "sms"}}, kSms, Param{"gb_s"}};
 
-inline const auto& kLeastRegisterN = topic.add("wgmma.least_n_from_registers", kFittedCount, kWgmmas, "the least N within 5% of the best rate, with A in registers");
-inline const auto& kLeastSharedN = topic.add("wgmma.least_n_from_shared", kFittedCount, kWgmmas, "the same with A in shared memory");
+inline const auto& kLeastRegisterN = topic.add("wgmma.least_n_from_registers", {"columns", Origin::fitted, Better::same}, kWgmmas, "the least N within 5% of the best rate, with A in registers");
+inline const auto& kLeastSharedN = topic.add("wgmma.least_n_from_shared", {"columns", Origin::fitted, Better::same}, kWgmmas, "the same with A in shared memory");
 inline const auto& kLdmatrixLatency = topic.add("ldmatrix.latency_cycles", kLatency, direct(kMatrixMoves, {kDependent(true), kMatrices(4)}), "a dependent ldmatrix.x4 with no bank conflict");
 inline const auto& kBarrierLatency = topic.add("mbarrier.latency_cycles", kLatency, direct(kBarriers, {kMeeting("all_arrive"), kThreads(1)}), "one thread's arrival, and its wait for that phase");
 inline const auto& kHandOver = topic.add("mbarrier.hand_over_cycles", kLatency, direct(kBarriers, {kMeeting("hand_over")}), "from one warp's arrival until another, which waits for it, arrives in turn");
-inline const auto& kGroups = topic.add("cluster.groups", kFittedCount, kClusterCensus, "groups of SMs within which clusters of 8 blocks are placed");
-inline const auto& kLargestGroup = topic.add("cluster.largest_group_sms", kFittedCount, kClusterCensus, "SMs in the largest of them");
-inline const auto& kUnreachedSms = topic.add("cluster.unreached_sms", kFittedCount, kClusterCensus, "SMs on which no such cluster ever runs");
-inline const auto& kL2FillingSms = topic.add("l2.filling_sms", {"SMs", Origin::fitted, Better::same}, kSmSweep, "SMs that read L2 at nine tenths of the rate of all");
-inline const auto& kDramFillingSms = topic.add("dram.filling_sms", {"SMs", Origin::fitted, Better::same}, kSmSweep, "the same for DRAM");
+inline const auto& kGroups = topic.add("cluster.groups", {"groups", Origin::fitted, Better::same}, kClusterCensus, "groups of SMs within which clusters of 8 blocks are placed");
+inline const auto& kLargestGroup = topic.add("cluster.largest_group_sms", kSomeSms, kClusterCensus, "SMs in the largest of them");
+inline const auto& kUnreachedSms = topic.add("cluster.unreached_sms", kSomeSms, kClusterCensus, "SMs on which no such cluster ever runs");
+inline const auto& kL2FillingSms = topic.add("l2.filling_sms", kSomeSms, kSmSweep, "SMs that read L2 at nine tenths of the rate of all");
+inline const auto& kDramFillingSms = topic.add("dram.filling_sms", kSomeSms, kSmSweep, "the same for DRAM");
 
 }  // namespace warpgauge::tiles

@@ -28,6 +28,8 @@ inline constexpr Quantity kGranule{"bytes", Origin::fitted, Better::same};
 inline constexpr Quantity kBytesNeeded{"bytes", Origin::fitted, Better::lower};
 inline constexpr Quantity kCount{"count", Origin::measured, Better::higher};
 inline constexpr Quantity kFittedCount{"count", Origin::fitted, Better::same};
+// Not a count of parts, of which fewer would be a fault.
+inline constexpr Quantity kSomeSms{"SMs", Origin::fitted, Better::same};
 inline constexpr Quantity kSlowdown{"ratio", Origin::derived, Better::lower};
 inline constexpr Quantity kEfficiency{"ratio", Origin::derived, Better::higher};
 inline constexpr Quantity kTime{"us", Origin::measured, Better::lower};

@@ -63,9 +63,14 @@ TEST_CASE("carve-outs, translation and the constant cache are recovered") {
   CHECK(value_of(profile, "l1.least_capacity_bytes") == near(32 * kKiB, 0.08));
   CHECK(value_of(profile, "l1.unified_bytes") == near(160 * kKiB, 0.03));
   CHECK(value_of(profile, "constant.address_penalty_cycles") == near(7));
-  CHECK(value_of(profile, "translation.free_reach_bytes") == near(64 * kMiB, 0.2));
-  CHECK(value_of(profile, "translation.reach_bytes") == near(4 * kGiB, 0.2));
-  CHECK(value_of(profile, "translation.penalty_cycles") == near(100, 0.02));
+  CHECK(value_of(profile, "translation.free_reach_bytes") == near(80 * kMiB, 0.2));
+  CHECK(value_of(profile, "translation.reach_bytes") == near(4.4 * kGiB, 0.2));
+  CHECK(value_of(profile, "translation.penalty_cycles") == near(88.5, 0.02));
+  CHECK(value_of(profile, "tlb.levels") == 2);
+  CHECK(value_of(profile, "tlb.reach_bytes") == near(64 * kMiB, 0.15));
+  CHECK(value_of(profile, "tlb.miss_cycles") == near(8, 0.1));
+  CHECK(profile.models["tlb"][1]["reach_bytes"].get<double>() == near(4 * kGiB, 0.05));
+  CHECK(profile.models["tlb"][1]["miss_cycles"].get<double>() == near(92, 0.05));
 }
 
 TEST_CASE("a reach beyond the memory measured is a lower bound, and one within the noise is null") {

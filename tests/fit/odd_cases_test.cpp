@@ -82,7 +82,8 @@ TEST_CASE("a clock that steps during a sweep moves no size") {
       {"latency.sector", {"l1.sector_bytes"}},
       {"latency.line", {"l1.line_bytes"}},
       {"latency.carveout", {"l1.unified_bytes", "l1.least_capacity_bytes"}},
-      {"latency.translation", {"translation.free_reach_bytes", "translation.reach_bytes"}},
+      {"latency.translation",
+       {"translation.free_reach_bytes", "translation.reach_bytes", "tlb.reach_bytes"}},
   }));
   const Recording whole = recorded_probe("h100-sxm", probe);
   const Profile clean = fit_profile(whole);

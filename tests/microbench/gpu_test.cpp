@@ -60,6 +60,23 @@ TEST_CASE("GPU: too little memory gives no DRAM figure") {
   }
 }
 
+TEST_CASE("GPU: the user's PTX is timed, and is refused where it folds or does not assemble") {
+  if (lacks_gpu()) return;
+  const Shell shell;
+  const Json rows = parse_json(shell.must(
+      "warpgauge instruction --json --measure 'fma.rn.f32 %f4, %f1, %f2, 0f3FA00000;' --measure "
+      "'fma.rn.f32 t, x, a, b; fma.rn.f32 x, t, b, a'"))["profiles"][0]["instructions"];
+  CHECK(rows[0]["sass"] == "FFMA");
+  CHECK(rows[1]["latency_cycles"].get<double>() ==
+        near(2 * rows[0]["latency_cycles"].get<double>(), 0.03));
+  const ShellResult folded = shell("warpgauge instruction --measure 'xor.b32 x, x, a'");
+  CHECK(folded.code == 3);
+  CHECK_THAT(folded.out, has_text("folded"));
+  const ShellResult wrong = shell("warpgauge instruction --measure 'add.f33 x, x, a'");
+  CHECK(wrong.code == 2);
+  CHECK_THAT(wrong.err, has_text("Unknown modifier '.f33'"));
+}
+
 TEST_CASE("GPU: warpgauge-bench reports a case as JSON") {
   if (lacks_gpu()) return;
   const Json report = parse_json(

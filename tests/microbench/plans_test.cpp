@@ -24,8 +24,14 @@ bool plans(const Probe& probe, const Target& target, const Fields& wanted) {
 }
 
 bool lacks_what_it_needs(const Probe& probe, const Target& target) {
-  if (&probe == &paths::kClusterLatency || &probe == &paths::kClusterBandwidth)
-    return target.code.architecture < 90;
+  const std::array since_hopper{&paths::kClusterLatency, &paths::kClusterBandwidth,
+                                &tiles::kBoxCopies,      &tiles::kBarriers,
+                                &tiles::kClusterReads,   &tiles::kClusterCensus};
+  if (std::ranges::count(since_hopper, &probe) > 0) return target.code.architecture < 90;
+  if (&probe == &tiles::kWgmmas) return !target.code.wgmma;
+  if (&probe == &caches::kRefreshes) return target.code.architecture < 80;
+  if (&probe == &caches::kPersistence) return target.architecture < 80;
+  if (probe.name.starts_with("energy.")) return !target.device.is_whole();
   if (&probe == &link::kState) return target.device.host_link != HostLink::pcie;
   if (&probe == &tensor::kMemory) return !target.code.blackwell || target.architecture >= 120;
   return probe.unproven && !target.code.blackwell;
@@ -112,6 +118,14 @@ TEST_CASE("field fault 8: the free memory is left to another process") {
   Target target = hopper();
   target.others.holds_memory = true;
   CHECK_THROWS_WITH(plan_probe(paths::kTranslation, target), has_text("another process"));
+}
+
+TEST_CASE("a board's power is not taken for a share of it, or beside another process") {
+  Target target = hopper();
+  target.others = {.share = 0.05, .turn_seconds = 5e-4, .free_seconds = 0.01};
+  CHECK_THROWS_WITH(plan_probe(energy::kLoads, target), has_text("another process"));
+  target.device.mig = true;
+  CHECK_THROWS_WITH(plan_probe(energy::kIdling, target), has_text("share"));
 }
 
 TEST_CASE("no tile of stores through L1 wraps around its buffer") {

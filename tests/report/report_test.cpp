@@ -23,10 +23,13 @@ TEST_CASE("a report has the numbers, the verdict and each plot, or why not") {
                        has_text("Cause: slow memory"));
   CHECK_THAT(page, has_text("Not measured: only one GPU is visible"));
   for (const char* id :
-       {"latency", "bandwidth", "banks", "coalescing", "links", "launches", "roofline", "sms"}) {
+       {"latency", "bandwidth", "banks", "coalescing", "links", "launches", "roofline", "sms",
+        "instruction-cache", "constant-cache", "ways", "persisting", "tlb", "wgmma", "filling"}) {
     CHECK_THAT(report_plot({healthy_h200()}, id),
                has_text("<title>") && !has_text("nan") && !has_text("inf "));
   }
+  CHECK_THAT(page,
+             has_text("popc.b32</td><td>17") && has_text("TMA by box") && has_text("predicted_w"));
   CHECK_THROWS_AS(report_plot({healthy_h200()}, "peers"), MeasureError);
   CHECK_THROWS_WITH(report_plot({healthy_h200()}, "lateny"), has_text("there are latency"));
 }
@@ -40,7 +43,7 @@ TEST_CASE("a report keeps names as text, and outlasts models of any shape") {
   Profile odd = profile;
   odd.models = parse_json(
       R"({"latency":{"points":[1,{"footprint_bytes":0,"cycles":-1},{"footprint_bytes":1e300,"cycles":"x"}],"levels":7},
-    "bandwidth":[],"layout":{"sms":[{"sm":1e18,"l2_latency_cycles":1},{"sm":3,"l2_latency_cycles":1,"partition":-4}]},
+    "bandwidth":[],"instructions":[7,{"<img":"<img src=x>"},{"ptx":[{"<img":1}]}],"tiles":{"wgmma":3},"layout":{"sms":[{"sm":1e18,"l2_latency_cycles":1},{"sm":3,"l2_latency_cycles":1,"partition":-4}]},
     "roofline":{"tera_op_s":{"fp32":0},"gb_s":{"dram":0}},"peers":[{"peer":1,"read_gb_s":5,"link":"<img src=x>"}]})");
   CHECK_THAT(report_page({profile, odd, odd, {}}, {}),
              !has_text("<img") && has_text("&#60;img src=x&#62;{0}&#34;") && !has_text("nan ") &&

@@ -224,7 +224,7 @@ def matrix_moves() -> Kernels:
 
 
 def box_copies(opcode: str, exists_on: Callable[[str], bool] = since(90)) -> Expectation:
-    return Expectation({opcode: 1}, exists_on=exists_on)
+    return Expectation({opcode: 1}, at_least=True, exists_on=exists_on)
 
 
 def timed_loads(cache: str) -> Expectation:
@@ -237,7 +237,7 @@ def timed_loads(cache: str) -> Expectation:
     )
 
 
-CODE_LOOP = {"run_code": Expectation({"FFMA": 64 * 254}, alone_but_for="U?ISETP.*|BRA.*")}
+CODE_LOOP = {"run_code": Expectation({"FFMA": 64 * 256}, alone_but_for="")}
 CLUSTER_CHASE = {
     "read_partner<true>": replace(chain(rf"LD\.E\.64{UNCACHED}", 8), exists_on=since(90))
 }
@@ -253,7 +253,6 @@ BURN = {
             lds(16): 8,
             ldg(16, THROUGH_L1): 8,
             ldg(16, PAST_L1): 8 + 4,
-            "NANOSLEEP": 1,
         },
         Timed.LOOPS,
     )
@@ -363,7 +362,7 @@ PROBES: dict[str, Kernels] = {
     "cache.l2_sets": {"lap_l2": timed_loads(PAST_L1)},
     "cache.l2_slices": {
         "flood_two_lines": Expectation(
-            {r"REDG?\.E\.ADD\.F32.*": 16, r"MEMBAR\.SC\.GPU": 1}, Timed.STRETCH_BY_CLOCK
+            {r"REDG?\.E\.ADD\.F32.*": 2, r"MEMBAR\.SC\.GPU": 1}, Timed.STRETCH_BY_CLOCK
         )
     },
     "cache.persisting": {"time_window": timed_loads(PAST_L1)},
@@ -387,7 +386,7 @@ PROBES: dict[str, Kernels] = {
     "tile.cluster": CLUSTER_CHASE | CLUSTER_STREAM,
     "tile.groups": {"note_cluster_sms": Expectation({r"STG\.E.*": 1}, Timed.KERNEL)},
     "tile.sms": BURN,
-    "energy.idle": BURN,
+    "energy.idle": NO_KERNEL,
     "energy.loads": BURN,
     "energy.tensor": tensors(dependent=False),
     "energy.mixed": tensors(dependent=False) | BURN,

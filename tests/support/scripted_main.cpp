@@ -119,6 +119,21 @@ void send_disturbed(const Task& task) {
   send(Finish{});
 }
 
+// Its assembler knows no "popcc", and folds each "xor".
+void send_form(const Task& task, const std::string& form) {
+  const std::string probe(task.probe->name);
+  const Fields params{{"op", form}, {"ptx", form}, {"sass", "SOME"}, {"issued", 0}};
+  if (form.starts_with("popcc")) {
+    send(Gap{probe, params, Gap::Cause::not_applicable,
+             "it does not assemble: no such instruction"});
+  } else if (form.starts_with("xor")) {
+    send(Gap{probe, params, Gap::Cause::skipped, "the compiler folded the chain"});
+  } else {
+    send(Series{
+        probe, params, std::string(task.probe->unit), {probe.ends_with("latency") ? 7.0 : 24.0}});
+  }
+}
+
 bool ends_in_fault(const Task& task, const Json& script) {
   const auto here = [&](const char* fault) { return member(script, fault) == task.name(); };
   if (here("hang") || member(script, "wedged") == task.device) sleep(100);
@@ -149,7 +164,8 @@ void run_job(const Job& job, const Json& script) {
       send_disturbed(task);
       continue;
     }
-    if (!job.settings.plan_only) {
+    for (const std::string& form : task.forms) send_form(task, form);
+    if (!job.settings.plan_only && task.forms.empty()) {
       for (const Series& series : measure(task, script)) send(series);
     }
     if (ends_in_fault(task, script)) return;

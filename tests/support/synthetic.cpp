@@ -40,6 +40,11 @@ void Bench::survey(const Fields& params, const std::vector<double>& values) {
   }
 }
 
+void Bench::items(const Fields& params, const std::vector<double>& values) {
+  series.emplace_back(probe, params, std::string(task.probe->unit), values,
+                      std::vector(values.size(), gpu.mhz));
+}
+
 // Each rise takes a third of an octave, and is a tenth done at the capacity.
 double SyntheticGpu::latency_at(double footprint) const {
   double cycles = levels.front().cycles;
@@ -70,6 +75,10 @@ std::vector<Series> SyntheticGpu::measure(const Task& task, int index) const {
   measure_compute(bench);
   measure_concurrency(bench);
   measure_layout(bench);
+  measure_forms(bench);
+  measure_chip(bench);
+  measure_tiles(bench);
+  measure_energy(bench);
   measure_soak(bench);
   measure_links(bench, index);
   if (!bench.series.empty()) return bench.series;

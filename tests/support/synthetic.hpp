@@ -40,6 +40,11 @@ struct SyntheticGpu {
   unsigned lanes_per_scheduler = 16;
   std::vector<unsigned> partition_sms{6, 10, 4};
   int slow_sm = -1;  // its clock is a fifth low
+  unsigned l1_ways = 6;
+  unsigned l2_ways = 12;
+  unsigned l2_slices = 28;
+  unsigned code_sharers = 5;  // SMs with one far instruction cache
+  double refresh_cycles = 9100;
   bool has_wgmma = true;
   double sag = 0;  // the share of its clock that it loses halfway through a soak
   double soaked_celsius = 60;
@@ -74,6 +79,9 @@ class Bench {
   // A case whose samples are each of another item, and which spikes may hit one by one.
   void survey(const Fields& params, const std::vector<double>& values);
 
+  // The same, as they are.
+  void items(const Fields& params, const std::vector<double>& values);
+
   const SyntheticGpu& gpu;
   const Task& task;
   const std::string probe{task.probe->name};
@@ -91,6 +99,10 @@ void measure_memory(Bench& bench);
 void measure_compute(Bench& bench);
 void measure_concurrency(Bench& bench);
 void measure_layout(Bench& bench);
+void measure_forms(Bench& bench);
+void measure_chip(Bench& bench);
+void measure_tiles(Bench& bench);
+void measure_energy(Bench& bench);
 void measure_soak(Bench& bench);
 void measure_links(Bench& bench, int index);
 

@@ -99,9 +99,10 @@ void carveouts(Bench& bench) {
 
 // A first translation cache covers 64 MiB, and a second 4 GiB.
 void translation(Bench& bench) {
-  for (std::size_t span = 2 * kMiB; span <= 32 * kGiB; span *= 2) {
-    bench.single({{"span_bytes", span}},
-                 160 + (span > 64 * kMiB ? 8 : 0) + (span > 4 * kGiB ? 92 : 0));
+  for (int step = 42; step <= 70; ++step) {
+    const double span = std::round(std::exp2(step / 2.0));
+    const auto missed = [&](double reach) { return std::max(0.0, 1 - (reach / span)); };
+    bench.single({{"span_bytes", span}}, 160 + (8 * missed(64 * kMiB)) + (92 * missed(4 * kGiB)));
   }
 }
 
