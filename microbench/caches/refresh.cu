@@ -27,8 +27,7 @@ __global__ void miss_on_schedule(const std::byte* line, MissTimes* times) {
       asm volatile("discard.global.L2 [%0], 128;" ::"l"(line) : "memory");
       __threadfence();
       // Bounded, since another process's turn may move the block to an SM with another clock.
-      while (static_cast<std::uint64_t>(due - clock64()) < kLongestWait) {
-      }
+      for (std::uint64_t left = 0; left < kLongestWait;) left = due - clock64();
       cycles[miss] = time_load<Cache::l2>(line);
       due += caches::cycles_after_miss(miss);
     }

@@ -31,11 +31,13 @@ struct BurnJob {
 template <class Trip>
 __device__ unsigned repeat_for(std::uint64_t cycles, Trip trip) {
   const std::int64_t start = clock64();
+  std::uint64_t elapsed = 0;
   unsigned trips = 0;
 #pragma unroll 1
   do {
     trip(trips++);
-  } while (__all_sync(~0U, static_cast<std::uint64_t>(clock64() - start) < cycles ? 1 : 0) != 0);
+    elapsed = clock64() - start;
+  } while (__all_sync(~0U, elapsed < cycles ? 1 : 0) != 0);
   return trips;
 }
 

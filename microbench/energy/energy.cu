@@ -41,10 +41,10 @@ std::string load_name(const Variant& variant) {
 // A tensor kernel on the second stream, in launches of about kStepSeconds.
 class TensorBurn {
  public:
-  TensorBurn(const Gpu& gpu, const Mix& mix)
+  TensorBurn(const Gpu& gpu, const Variant& variant, const Mix& mix)
       : gpu_(gpu),
-        kernel_(mix.tensor->kernel),
-        memory_(check_and_load(gpu, *mix.tensor, kernel_.overlapped,
+        kernel_(variant.kernel),
+        memory_(check_and_load(gpu, variant, kernel_.overlapped,
                                mix.on_zeros ? TensorData::zeros : TensorData::random)),
         sms_(mix.tensor_sms) {
     enqueue();
@@ -81,7 +81,7 @@ Reading measure_mix(const Gpu& gpu, const Mix& mix, Fields& shape) {
     mix.on_zeros ? gpu.clear(memory.data, memory.bytes) : fill_pattern(memory, fresh_seed());
     burn.emplace(gpu, mix.roles, mix.sms);
   }
-  if (mix.tensor) tensor.emplace(gpu, mix);
+  if (mix.tensor) tensor.emplace(gpu, *mix.tensor, mix);
   const auto cycles = static_cast<std::int64_t>(kStepSeconds * 1e6 * measure_sm_mhz(gpu));
   std::vector<double> clocks;
   Stopwatch watch;
@@ -100,7 +100,7 @@ Reading measure_mix(const Gpu& gpu, const Mix& mix, Fields& shape) {
   const auto note = [&](const std::string& load, double work) {
     shape[load] = work / seconds * 1e-9;
   };
-  if (tensor)
+  if (tensor && mix.tensor)
     note(load_name(*mix.tensor),
          tensor->operations_in_launch() * static_cast<double>(clocks.size()));
   for (const auto& [role, work] : burn ? burn->take_work() : std::map<Role, double>())

@@ -86,8 +86,17 @@ constexpr bool has_multicast(const LoadedCode& code) {
 }
 constexpr bool kCompiledMulticast = has_multicast(kCompiledCode);
 
-// A batch is waited for once `InFlight` later ones have been issued. Leaves the count of words that
-// a load has not filled.
+__device__ inline int unfilled_lanes(unsigned buffers, unsigned bytes) {
+  unsigned wrong = 0;
+  for (unsigned at = threadIdx.x * 16; at < bytes; at += kWarpLanes * 16) {
+    const Words held = load_shared<16>(buffers + at);
+    wrong |= (held.x ^ kFilled) | (held.w ^ kFilled);
+  }
+  return __syncthreads_count(wrong != 0 ? 1 : 0);
+}
+
+// A batch is waited for once `InFlight` later ones have been issued. Its result is 0 if the buffers
+// are filled.
 template <BoxMove Move, unsigned InFlight>
 __global__ void __launch_bounds__(kWarpLanes)
     copy_boxes(const __grid_constant__ CUtensorMap map, Batch batch, Rounds rounds,
@@ -122,12 +131,7 @@ __global__ void __launch_bounds__(kWarpLanes)
     await(issued - 1);
     asm volatile("cp.async.bulk.wait_group 0;" ::: "memory");
     sync_cluster();
-    unsigned wrong = 0;
-    for (unsigned at = threadIdx.x * 16; at < 2 * batch.bytes(); at += kWarpLanes * 16) {
-      const Words held = load_shared<16>(buffers + at);
-      wrong |= (held.x ^ kFilled) | (held.w ^ kFilled);
-    }
-    report(timing, __syncthreads_count(wrong != 0 ? 1 : 0), timings);
+    report(timing, unfilled_lanes(buffers, 2 * batch.bytes()), timings);
   }
 }
 

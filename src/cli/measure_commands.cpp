@@ -165,8 +165,9 @@ ExitCode doctor_command(const WorkerCommand& worker, const std::vector<std::stri
   ExitCode code = ExitCode::ok;
   const auto gpus = select_devices(inventory, devices);
   for (const Device& gpu : gpus) {
-    const Schedule schedule = make_schedule({.soak_seconds = soak::kLeastSeconds}, gpu,
-                                            inventory.gpus.size(), routes_among(gpus));
+    const Schedule schedule =
+        make_schedule({.effort = Effort::full, .soak_seconds = soak::kLeastSeconds}, gpu,
+                      inventory.gpus.size(), routes_among(gpus));
     code = worse(code, examine_gpu(worker, gpu, schedule));
   }
   return code;

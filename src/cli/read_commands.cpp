@@ -40,6 +40,7 @@ Json probe_rows() {
   for (const Probe* probe : all_probes()) {
     rows.push_back({{"name", probe->name},
                     {"quick", probe->effort == Effort::quick},
+                    {"full", probe->effort == Effort::full},
                     {"method", probe->method},
                     {"unit", probe->unit},
                     {"summary", probe->summary}});
@@ -68,10 +69,11 @@ Json metric_rows() {
 std::string list_text(const Json& lists) {
   std::vector<std::string> parts;
   if (lists.contains("probes")) {
-    std::string& text = parts.emplace_back("Probes, for --only and --skip (q: part of --quick)\n");
+    std::string& text = parts.emplace_back(
+        "Probes, for --only and --skip (q: part of --quick; f: only of --full)\n");
     for (const Probe* probe : all_probes()) {
-      text += fmt::format("  {:<20} {} {}\n", probe->name,
-                          probe->effort == Effort::quick ? 'q' : ' ', probe->summary);
+      text += fmt::format("  {:<20} {} {}\n", probe->name, word_for(probe->effort, {"q", " ", "f"}),
+                          probe->summary);
     }
   }
   if (lists.contains("metrics")) {

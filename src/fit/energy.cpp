@@ -95,7 +95,7 @@ void test_on_mixes(const Evidence& evidence, Findings& findings) {
     const Number predicted = idle ? predicted_w(*mix, evidence, idle->value) : Number();
     const Number error = (predicted / median(mix->samples)) - 1;
     place_of(kMixTable, findings.models)
-        .push_back({{kLoad.name, *kLoad.in(mix->params)},
+        .push_back({{kLoad.name, kLoad.in(mix->params).value_or("")},
                     {kClockMhz.name, rounded(kClockMhz.in(mix->params))},
                     {"power_w", rounded(median(mix->samples))},
                     {"predicted_w", rounded(predicted)},

@@ -62,45 +62,51 @@ Number flop_each(const std::string& ptx) {
   return 2.0 * m * n * k / 32;
 }
 
-}  // namespace
-
-void fit_forms(const Evidence& evidence, Findings& findings) {
+// In the order of their first cases.
+struct FormRows {
   Json rows = Json::array();
   std::map<std::string, std::size_t> places;
-  const auto row_for = [&](const Fields& params) -> Json* {
+
+  // Null for a case that names no form, as those of release 0.2.0 do.
+  Json* of(const Fields& params) {
     const auto ptx = kPtx.in(params);
     if (!ptx) return nullptr;
     const auto [place, is_new] = places.emplace(*ptx, rows.size());
-    if (is_new) rows.push_back(blank_form_row(*ptx));
-    Json& row = rows[place->second];
+    Json& row = is_new ? rows.emplace_back(blank_form_row(*ptx)) : rows[place->second];
     if (const auto sass = kSass.in(params); sass && row[kSass.name].is_null())
       row[kSass.name] = *sass;
     return &row;
-  };
+  }
+};
+
+}  // namespace
+
+void fit_forms(const Evidence& evidence, Findings& findings) {
+  FormRows forms;
   for (const Series* series : evidence.select(kOneChain)) {
-    if (Json* row = row_for(series->params))
+    if (Json* row = forms.of(series->params))
       (*row)[kForms.latency.name] = rounded(median(series->samples));
   }
   for (const Series* series : evidence.select(kManyChains)) {
-    Json* row = row_for(series->params);
+    Json* row = forms.of(series->params);
     if (row == nullptr) continue;
     const double rate = median(series->samples) / kResults.in(series->params).value_or(1);
     (*row)[kForms.rate.name] = rounded(rate);
-    if (const Number flop = flop_each(*kPtx.in(series->params)))
+    if (const Number flop = flop_each(text_of((*row)[kPtx.name])))
       (*row)[kForms.flop_rate.name] = rounded(rate * *flop);
   }
   const auto rivals = evidence.finished(kPairs) ? rivals_in(evidence) : std::vector<Rival>();
   for (const Series* series : evidence.select(kPairs)) {
-    Json* row = row_for(series->params);
+    Json* row = forms.of(series->params);
     if (const auto pipes = pipes_of(*series, rivals); pipes && row != nullptr)
       (*row)[kPipe.name] = *pipes;
   }
   for (const Probe* probe : {&kOneChain, &kManyChains}) {
     for (const auto& [params, why] : evidence.holes_of(*probe)) {
-      if (Json* row = row_for(params)) (*row)[kForms.reason.name] = why.reason;
+      if (Json* row = forms.of(params)) (*row)[kForms.reason.name] = why.reason;
     }
   }
-  if (!rows.empty()) place_of(kForms, findings.models) = std::move(rows);
+  if (!forms.rows.empty()) place_of(kForms, findings.models) = std::move(forms.rows);
 }
 
 }  // namespace warpgauge::compute

@@ -138,7 +138,8 @@ unsigned ring_size(const Form& form, Chains chains) {
 
 std::string Registers::fresh(unsigned bits) {
   if (bits == 1) return fmt::format("%p{}", count++);
-  return fmt::format("%{}{}", bits <= 16 ? 'h' : (bits == 32 ? 'r' : 'd'), count++);
+  if (bits <= 16) return fmt::format("%h{}", count++);
+  return fmt::format("%{}{}", bits == 32 ? 'r' : 'd', count++);
 }
 
 ChainCode chain_code(const Form& form, Chains chains, unsigned steps, Registers& registers) {

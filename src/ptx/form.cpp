@@ -123,7 +123,8 @@ std::vector<Variable> variables_of(const std::vector<Statement>& statements) {
           "a predicate cannot feed the next step; make a value of it, as in "
           "'setp.lt.f32 p, x, a; selp.b32 x, earlier, b, p'");
     const std::size_t named = std::string_view(" abc").find(token.text);
-    const std::size_t number = is_carried ? 0 : (named <= 3 ? named : ++operands);
+    std::size_t number = 0;
+    if (!is_carried) number = named <= 3 ? named : ++operands;
     variables.push_back({token.text, bits, ordinary_value(opcode, token.bits, number), is_carried});
   }
   if (!flow.is_chain() && !statements.front().operands.empty())

@@ -19,12 +19,15 @@ TEST_CASE("no chain of a metric is folded on any architecture, nor any other on 
       for (const std::string& kernel :
            {ptx::latency_kernel_name(form), ptx::throughput_kernel_name(form)}) {
         CAPTURE(architecture, kernel);
-        const auto opcodes = ptx::timed_opcodes(cubin, architecture, kernel);
-        REQUIRE(opcodes);
-        const ptx::StepCode step = ptx::step_code(*opcodes, form.steps);
+        const auto opcodes =
+            ptx::timed_opcodes(cubin, architecture, kernel).value_or(std::vector<std::string>());
+        REQUIRE_FALSE(opcodes.empty());
+        const ptx::StepCode step = ptx::step_code(opcodes, form.steps);
         CHECK_THAT(step.sass, !has_text("0x"));
         if (architecture == 90 || !form.key.empty() || !form.pipe.empty()) CHECK(step.flaw.empty());
-        if (step.flaw.empty()) CHECK(opcodes->size() * 16 < 26 * 1024);
+        // The nearest instruction cache must hold it, unless it is so slow that it is padded.
+        const auto padding = std::ranges::count(opcodes, "NOP");
+        CHECK((opcodes.size() - padding) * 16 < 26 * 1024);
         sound += step.flaw.empty() ? 1 : 0;
       }
     }
@@ -47,9 +50,10 @@ TEST_CASE("chains that ptxas really folds are caught") {
   shell.must(WARPGAUGE_NVCC " -cubin -arch=sm_90a form.ptx -o form.cubin");
   std::ifstream file(shell.folder() / "form.cubin", std::ios::binary);
   const std::string cubin(std::istreambuf_iterator<char>(file), {});
-  const auto opcodes = ptx::timed_opcodes(cubin, 90, ptx::latency_kernel_name(form));
-  REQUIRE(opcodes);
-  CHECK_THAT(ptx::step_code(*opcodes, form.steps).flaw, has_text(flaw));
+  const auto opcodes = ptx::timed_opcodes(cubin, 90, ptx::latency_kernel_name(form))
+                           .value_or(std::vector<std::string>());
+  REQUIRE_FALSE(opcodes.empty());
+  CHECK_THAT(ptx::step_code(opcodes, form.steps).flaw, has_text(flaw));
 }
 
 }  // namespace warpgauge

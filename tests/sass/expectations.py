@@ -223,7 +223,7 @@ def matrix_moves() -> Kernels:
     return kernels
 
 
-def box_copies(opcode: str, exists_on: Callable[[str], bool] = since(90)) -> Expectation:
+def box_copies(opcode: str, exists_on: Callable[[str], bool]) -> Expectation:
     return Expectation({opcode: 1}, at_least=True, exists_on=exists_on)
 
 
@@ -370,9 +370,9 @@ PROBES: dict[str, Kernels] = {
     "tile.wgmma": wgmma_shapes(),
     "tile.matrix": matrix_moves(),
     "tile.tma": {
-        **{f"copy_boxes<0,{later}>": box_copies(r"UTMALDG\.2D") for later in (0, 1)},
+        **{f"copy_boxes<0,{later}>": box_copies(r"UTMALDG\.2D", since(90)) for later in (0, 1)},
         "copy_boxes<1,1>": box_copies(r"UTMALDG\.2D\.MULTICAST", on("90a", "100a", "103a", "110a")),
-        **{f"copy_boxes<2,{later}>": box_copies(r"UTMASTG\.2D") for later in (0, 1)},
+        **{f"copy_boxes<2,{later}>": box_copies(r"UTMASTG\.2D", since(90)) for later in (0, 1)},
     },
     "tile.mbarrier": {
         f"meet_at_mbarrier<{hand_over}>": Expectation(

@@ -57,7 +57,9 @@ class Table(unittest.TestCase):
             }
             loops = latency_loops(architecture)
             self.assertGreater(len(loops), 200)
-            for opcode, code in {(each.opcode, code) for loop in loops.values() for each, code in loop}:
+            for opcode, code in {
+                (each.opcode, code) for loop in loops.values() for each, code in loop
+            }:
                 self.assertTrue(
                     f"{opcode}.".startswith(f"{names.get(code)}."),
                     f"sm_{architecture}: {code:#x} is {opcode}, not {names.get(code)}",
