@@ -112,9 +112,8 @@ __global__ void __launch_bounds__(kMaxBlockThreads) burn(BurnJob job) {
     });
   } else if (role == Role::dram) {
     trips = repeat_for(job.cycles, [&](unsigned trip) {
-      const unsigned tile =
-          ((((job.first_tile + trip) & job.tile_mask) * gridDim.x + blockIdx.x) * kBlockWarps) +
-          warp;
+      const unsigned pass = (job.first_tile + trip) & job.tile_mask;
+      const unsigned tile = (((pass * gridDim.x) + blockIdx.x) * kBlockWarps) + warp;
       const Words* own = job.streamed + (tile * kTileRows * kWarpLanes) + lane;
       digest +=
           read_rows<kTileRows>([&](unsigned at) { return load_global<16, Cache::l2>(own + at); });
