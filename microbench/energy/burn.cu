@@ -15,6 +15,9 @@ constexpr unsigned kRowBytes = kWarpLanes * sizeof(Words);
 constexpr unsigned kTileRows = 8;
 constexpr unsigned kL2Rows = 4;                              // of each warp
 constexpr unsigned kNearWords = 4 * kTileRows * kWarpLanes;  // of a block, in L1 or shared memory
+// A block's lines for L1 come first, and apart from those for L2, whose loads would drop them from
+// L1.
+constexpr unsigned kBlockWords = kNearWords + (kBlockWarps * kL2Rows * kWarpLanes);
 constexpr unsigned kFmasInTrip = 256;
 constexpr std::size_t kRoleCount = 7;
 
@@ -82,7 +85,7 @@ __device__ unsigned multiply_for(std::uint64_t cycles, const Words* data, unsign
 __global__ void __launch_bounds__(kMaxBlockThreads) burn(BurnJob job) {
   const unsigned warp = threadIdx.x / kWarpLanes;
   const unsigned lane = threadIdx.x % kWarpLanes;
-  const Words* block_words = job.cached + (blockIdx.x * kBlockWarps * kL2Rows * kWarpLanes);
+  const Words* block_words = job.cached + (blockIdx.x * kBlockWords);
   store_shared<16>(shared_base() + (threadIdx.x * sizeof(Words)), block_words[threadIdx.x]);
   __syncthreads();
   const unsigned near = (warp % 4 * kTileRows * kWarpLanes) + lane;
@@ -105,7 +108,7 @@ __global__ void __launch_bounds__(kMaxBlockThreads) burn(BurnJob job) {
           [&](unsigned at) { return load_global<16, Cache::l1>(block_words + near + at); });
     });
   } else if (role == Role::l2) {
-    const Words* own = block_words + (warp * kL2Rows * kWarpLanes) + lane;
+    const Words* own = block_words + kNearWords + (warp * kL2Rows * kWarpLanes) + lane;
     trips = repeat_for(job.cycles, [&](unsigned) {
       digest +=
           read_rows<kL2Rows>([&](unsigned at) { return load_global<16, Cache::l2>(own + at); });
@@ -128,7 +131,7 @@ static_assert(kNearWords == kMaxBlockThreads);
 unsigned long long* trip_counts(const Gpu& gpu) { return gpu.results<unsigned long long>() + 8192; }
 
 std::size_t cached_part(const Gpu& gpu) {
-  return std::size_t{gpu.sm_count} * kBlockWarps * kL2Rows * kRowBytes;
+  return std::size_t{gpu.sm_count} * kBlockWords * sizeof(Words);
 }
 
 double work_in_trip(Role role) {

@@ -31,7 +31,7 @@ std::vector<Rival> rivals_in(const Evidence& evidence) {
 // On pipes of their own two take as long as the slower, or as their issue does; on one pipe, the
 // sum. Between those lies the share of the form's time for which it holds the rival's pipe.
 std::optional<std::string> pipes_of(const Series& pairs, const std::vector<Rival>& rivals) {
-  constexpr double kLeastShare = 0.75;
+  constexpr double kLeastShare = 0.8;
   constexpr double kMostIssueShare = 0.7;
   const std::vector<double>& cycles = pairs.samples;
   const double issuing = param(pairs, kIssued) / kIssuePerCycle;

@@ -100,7 +100,7 @@ void run_schedules(const WorkerCommand& command, const RunRequest& request,
   const NodePlan plan = plan_node(schedules, request.probes.effort);
   std::size_t total = plan.in_turn.size();
   for (const auto& tasks : plan.side_by_side) total += tasks.size();
-  for (const auto& tasks : plan.soaks) total += tasks.size();
+  for (const auto& tasks : plan.afterwards) total += tasks.size();
   std::size_t begun = 0;
   std::mutex showing;
   const auto listener = [&](const Task& task, const Message& message) {
@@ -124,8 +124,9 @@ void run_schedules(const WorkerCommand& command, const RunRequest& request,
   constexpr std::size_t kLinkMemory = 768 * kMiB;
   const std::size_t memory =
       request.max_memory == 0 ? kLinkMemory : std::min(request.max_memory, kLinkMemory);
-  run_side_by_side(plan.soaks, supervise(command, {{request.probes.effort, memory}, plan.in_turn},
-                                         listener, losses));
+  run_side_by_side(
+      plan.afterwards,
+      supervise(command, {{request.probes.effort, memory}, plan.in_turn}, listener, losses));
 }
 
 }  // namespace

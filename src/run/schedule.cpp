@@ -125,12 +125,13 @@ NodePlan plan_node(const std::vector<Schedule>& schedules, Effort effort) {
   NodePlan plan;
   for (const Schedule& schedule : schedules) {
     std::vector<Task>& own = plan.side_by_side.emplace_back();
-    std::vector<Task>& soak = plan.soaks.emplace_back();
+    std::vector<Task>& last = plan.afterwards.emplace_back();
     std::vector<Task> shared;
     for (const Task& task : schedule.tasks) {
       const bool is_own = task.probe->reach == Reach::local || schedules.size() == 1;
       std::vector<Task>& earlier = is_own ? own : shared;
-      (soak::is_soak(task.probe) ? soak : earlier).push_back(task);
+      const bool runs_last = soak::is_soak(task.probe) || task.probe->name.starts_with("energy.");
+      (runs_last ? last : earlier).push_back(task);
     }
     own = in_rounds(own, effort);
     std::ranges::move(in_rounds(shared, effort), std::back_inserter(plan.in_turn));

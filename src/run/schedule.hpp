@@ -36,7 +36,9 @@ struct NodePlan {
   // Then one worker for all GPUs, since starting one and opening its peers takes seconds.
   // What needs them all at once comes last, when it is known which pairs work.
   std::vector<Task> in_turn;
-  std::vector<std::vector<Task>> soaks{};  // last, and side by side again
+  // Energy and the soak, side by side again. They get new workers: late in a run Hopper stays at a
+  // higher voltage, until the process ends.
+  std::vector<std::vector<Task>> afterwards{};
 };
 
 // Unless the effort is quick, the probes that drift come in rounds, spread among a GPU's others.
