@@ -4,6 +4,7 @@
 #include "caches/timed_load.cuh"
 #include "harness/cycles.cuh"
 #include "harness/plan.hpp"
+#include "memory/chase.hpp"
 #include "topics/caches.hpp"
 
 namespace warpgauge {
@@ -47,6 +48,9 @@ Plan plan_of<caches::kRefreshes>(const Target& target) {
         survey_case({caches::kTrial(trial)}, kMissCount, [=](Gpu& gpu, Fields& /*shape*/) {
           const Region line =
               gpu.workspace().part(std::size_t{trial} * 1037 * kCacheLineBytes, kCacheLineBytes);
+          // A line that an earlier probe has written would stay in L2 however often it is
+          // discarded.
+          flush_l2(gpu, gpu.workspace().part(kMiB, gpu.workspace_bytes - kMiB));
           launch(miss_on_schedule, {gpu.stream()}, line.data, gpu.results<MissTimes>());
           const MissTimes times = gpu.fetch_results<MissTimes>().front();
           return collect(times.cycles,
