@@ -74,6 +74,10 @@ TEST_CASE("the recorded runs reach the documented rates, and never pass them") {
   reaches("fp32.flop_per_cycle", 256, 0.99);
   reaches("fp64.flop_per_cycle", 128, 0.99);
   reaches("fp16.flop_per_cycle", 512, 0.98);
+  reaches("instruction.int32_add.op_per_cycle", 128, 0.98);
+  reaches("instruction.int32_mad.op_per_cycle", 64, 0.98);
+  reaches("instruction.exp2.op_per_cycle", 16, 0.98);
+  reaches("instruction.shuffle.op_per_cycle", 32, 0.98);
   reaches("tensor.fp64.flop_per_cycle", 256, 0.98);
   reaches("tensor.tf32.flop_per_cycle", 2048, 0.98);
   reaches("tensor.fp16.flop_per_cycle", 4096, 0.98);
@@ -92,6 +96,22 @@ TEST_CASE("the recorded runs show Hopper's SM and layout from timing alone") {
   const Json& sms = profile.models["layout"]["sms"];
   CHECK(std::ranges::count_if(sms, [](const Json& row) { return row.contains("partition"); }) ==
         132);
+}
+
+TEST_CASE("the recorded runs show the slices that the counters do, and a whole instruction table") {
+  const auto [name, slices] =
+      GENERATE(table<std::string, double>({{"h100-sxm", 80}, {"h200-sxm", 94}}));
+  const Profile profile = refit(name);
+  CHECK(value_of(profile, "l2.slices") == slices);
+  CHECK(value_of(profile, "l1.ways") == 4);
+  CHECK(value_of(profile, "l2.ways") == 16);
+  CHECK(value_of(profile, "energy.mixed_error") < 0.1);
+  CHECK(profile.models["instructions"].size() > 200);
+  for (const Json& row : profile.models["instructions"]) {
+    CAPTURE(compact(row));
+    CHECK(row["latency_cycles"] >= 4);
+    CHECK(row["op_per_cycle"] <= 128);
+  }
 }
 
 TEST_CASE("a recorded run cut short gives the same constants or none") {

@@ -72,4 +72,14 @@ TEST_CASE("a soak takes a duration within its limits, and no stored run") {
   }
 }
 
+TEST_CASE("energy needs --full, and has a worker of its own after the rest") {
+  const Shell shell;
+  shell.must(R"(SCRIPT='{"log":true}' warpgauge-scripted run --full --skip 'host.*,launch.*')");
+  CHECK(shell.must("cut -d' ' -f2 log | uniq | wc -l") == "2\n");
+  CHECK(shell.must("tail -8 log | grep -c ' energy[.]'") == "8\n");
+  CHECK(shell.must("grep -c ' energy[.]' log") == "8\n");
+  shell.must("warpgauge-scripted run -o usual");
+  CHECK_THAT(shell("warpgauge get usual energy.idle_w").err, has_text("no --full"));
+}
+
 }  // namespace warpgauge
