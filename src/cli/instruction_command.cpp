@@ -56,7 +56,7 @@ std::vector<std::string> forms_to_time(const std::vector<std::string>& arguments
     const std::string text =
         valid_utf8(argument == "-" ? read_text("-", ptx::kMostFormBytes + 1) : argument);
     ptx::parse_form(text);  // so that it is refused where there is no GPU too
-    return text;
+    return std::string(trim(text));
   });
 }
 
