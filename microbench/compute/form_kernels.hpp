@@ -45,7 +45,6 @@ class FormKernels {
   [[nodiscard]] FormKernel loaded(const Gpu& gpu, ptx::Form form, Timing timing) const;
 
   std::vector<ptx::Form> forms_;
-  bool are_users_;
   std::string_view packed_cubin_;  // empty where the driver must assemble them
   Shared<Module> table_;
 };

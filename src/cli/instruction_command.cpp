@@ -33,6 +33,12 @@ std::string table_name_of(const std::string& word) {
   return is_statement ? ptx::parse_form(word).name : std::string(trim(word));
 }
 
+void add_new(std::vector<std::string>& forms, const std::vector<std::string>& more) {
+  for (const std::string& form : more) {
+    if (std::ranges::count(forms, form) == 0) forms.push_back(form);
+  }
+}
+
 std::vector<std::string> forms_asked_for(const std::vector<std::string>& words,
                                          const std::vector<InstructionTable>& tables) {
   std::vector<std::string> forms;
@@ -42,9 +48,7 @@ std::vector<std::string> forms_asked_for(const std::vector<std::string>& words,
       refuse("the table has no '{:.80}'; did you mean '{}'? --measure times any form on a GPU",
              word, nearest(word.substr(0, 80), forms_named("*", tables)));
     }
-    for (const std::string& form : named) {
-      if (std::ranges::count(forms, form) == 0) forms.push_back(form);
-    }
+    add_new(forms, named);
   }
   return forms;
 }
@@ -112,9 +116,7 @@ ExitCode instruction_command(const WorkerCommand& worker, const InstructionReque
       words.empty() && timed.empty() ? std::vector<std::string>{"*"} : words, tables);
   if (!timed.empty()) {
     tables.push_back(time_forms(worker, timed, devices));
-    for (const std::string& form : forms_named("*", {tables.back()})) {
-      if (std::ranges::count(forms, form) == 0) forms.push_back(form);
-    }
+    add_new(forms, forms_named("*", {tables.back()}));
   }
   print_data(as_json ? pretty(json_of(tables, forms)) : render_instructions(tables, forms));
 

@@ -14,8 +14,7 @@ namespace {
 // Nothing unless the sweep was taken to its end.
 std::optional<std::vector<Level>> levels_of(const CurveTable& table, const Evidence& evidence,
                                             Findings& findings) {
-  Curve curve = evidence.curve(table.probe, {}, table.x);
-  std::erase_if(curve, [](const Point& point) { return point.x < 1; });
+  const Curve curve = evidence.sweep(table.probe, {}, table.x);
   if (curve.empty() || !evidence.finished(table.probe)) return std::nullopt;
   place_of(table, findings.models) = rows_of(curve, table.x.name, table.y.name);
   return find_levels(curve).levels;
@@ -28,7 +27,7 @@ void fit_code(const Evidence& evidence, Findings& findings) {
                      "the time of an instruction does not rise in two steps with the loop's size");
   if (levels->size() != 3) return;
   // A tenth of the rise comes before either cache is full, and so a quarter marks its end.
-  const Curve curve = evidence.curve(kCodeLoops, {}, kFootprint);
+  const Curve curve = evidence.sweep(kCodeLoops, {}, kFootprint);
   const auto end_of = [&](std::size_t level) {
     return crossing(curve, std::lerp(levels->at(level).latency.value,
                                      levels->at(level + 1).latency.value, 0.25));

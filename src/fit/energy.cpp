@@ -60,14 +60,15 @@ Number power_of(const Cost& cost, double rate, Number mhz, const Evidence& evide
                 double idle_w) {
   const auto cases =
       evidence.select(*cost.random.source.probe, {kLoad(cost.load), kData("random")});
+  if (cases.empty()) return {};
   const auto distance = [&](const Series* each) {
     return std::abs((kClockMhz.in(each->params) / mhz).value_or(1) - 1);
   };
+  const double nearest = distance(std::ranges::min(cases, {}, distance));
   std::map<double, double> watts{{0, 0}};
   for (const Series* each : cases) {
     const Number own = rate_in(*each, cost.load);
-    if (own && distance(each) < distance(std::ranges::min(cases, {}, distance)) + 0.03)
-      watts[*own] = median(each->samples) - idle_w;
+    if (own && distance(each) < nearest + 0.03) watts[*own] = median(each->samples) - idle_w;
   }
   const auto above = watts.lower_bound(rate);
   if (watts.size() == 1) return {};

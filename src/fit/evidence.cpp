@@ -91,6 +91,12 @@ Curve Evidence::curve(const Probe& probe, const Fields& wanted, const Param<>& x
   return points;
 }
 
+Curve Evidence::sweep(const Probe& probe, const Fields& wanted, const Param<>& x) const {
+  Curve points = curve(probe, wanted, x);
+  std::erase_if(points, [](const Point& point) { return point.x < 1; });
+  return points;
+}
+
 bool Evidence::finished(const Probe& probe) const {
   return recording_.complete || std::ranges::find(recording_.telemetry, probe.name,
                                                   &Telemetry::probe) != recording_.telemetry.end();

@@ -44,6 +44,9 @@ class Evidence {
   // Those cases against the parameter `x`. Of two at one x, the later stands.
   [[nodiscard]] Curve curve(const Probe& probe, const Fields& wanted, const Param<>& x) const;
 
+  // The same where `x` is a size or a count, and so is 1 or more.
+  [[nodiscard]] Curve sweep(const Probe& probe, const Fields& wanted, const Param<>& x) const;
+
   // Whether the probe reached its last case. A fit that speaks of a whole sweep needs that.
   [[nodiscard]] bool finished(const Probe& probe) const;
 

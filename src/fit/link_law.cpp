@@ -37,8 +37,7 @@ Json LinkFit::model() const {
 
 std::optional<LinkFit> fit_link(const Evidence& evidence, const Probe& probe,
                                 const Fields& wanted) {
-  Curve times = evidence.curve(probe, wanted, kBytes);
-  std::erase_if(times, [](const Point& point) { return point.x < 1; });
+  const Curve times = evidence.sweep(probe, wanted, kBytes);
   if (times.empty()) return std::nullopt;
   auto law = fit_line(times);
   if (law && !holds(*law, times)) law.reset();

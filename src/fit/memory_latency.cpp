@@ -138,8 +138,7 @@ void fit_levels(const Curve& curve, const Device& gpu, Findings& findings) {
 }
 
 void fit_hierarchy(const Evidence& evidence, Findings& findings) {
-  Curve curve = evidence.curve(kGlobalChase, {}, kFootprint);
-  std::erase_if(curve, [](const Point& point) { return point.x < 1; });
+  const Curve curve = evidence.sweep(kGlobalChase, {}, kFootprint);
   if (curve.empty()) return;
   // A hit in L1 never leaves the SM.
   fit_allowing_for_clock(

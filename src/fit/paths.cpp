@@ -77,8 +77,7 @@ void fit_reach(const Curve& curve, Findings& findings) {
 }
 
 void fit_translation(const Evidence& evidence, Findings& findings) {
-  Curve curve = evidence.curve(kTranslation, {}, kSpan);
-  std::erase_if(curve, [](const Point& point) { return point.x < 1; });
+  const Curve curve = evidence.sweep(kTranslation, {}, kSpan);
   if (curve.size() < 4 || !evidence.finished(kTranslation)) return;
   fit_allowing_for_clock(evidence, curve, 0, {kFreeReach, kReach, kTranslationPenalty}, fit_reach,
                          findings);

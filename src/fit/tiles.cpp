@@ -81,8 +81,7 @@ void fit_groups(const Evidence& evidence, Findings& findings) {
 
 void fit_filling(const FigureInfo& figure, Option level, const Evidence& evidence,
                  Findings& findings) {
-  Curve curve = evidence.curve(kSmSweep, {level}, kSms);
-  std::erase_if(curve, [](const Point& point) { return point.x < 1; });
+  const Curve curve = evidence.sweep(kSmSweep, {level}, kSms);
   if (curve.size() < 3 || !evidence.finished(kSmSweep))
     return findings.withhold(figure, evidence.absence(kSmSweep, {level}));
   findings.undecided(figure, "the rate does not rise with the SMs");

@@ -96,8 +96,7 @@ void set_tlbs(const Curve& curve, Findings& findings) {
 
 void fit_tlbs(const Evidence& evidence, Findings& findings) {
   constexpr std::size_t kMostSpans = 200;
-  Curve curve = evidence.curve(kTranslation, {}, kSpan);
-  std::erase_if(curve, [](const Point& point) { return point.x < 1; });
+  const Curve curve = evidence.sweep(kTranslation, {}, kSpan);
   if (curve.size() < 6 || curve.size() > kMostSpans || !evidence.finished(kTranslation)) return;
   fit_allowing_for_clock(evidence, curve, 0, {kTlbLevels, kTlbReach, kTlbMiss}, set_tlbs, findings);
 }

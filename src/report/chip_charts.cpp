@@ -13,6 +13,7 @@ std::vector<Plot> chip_charts_of(const std::vector<Profile>& profiles) {
     CurveTable curve;
     Fields rows{};
   };
+  const auto labels = gpu_labels(profiles);
   std::vector<Plot> plots;
   const auto plot = [&](Plot about, const Axis& x, const Axis& y, const std::vector<Kind>& kinds) {
     Chart chart{x, y, {}};
@@ -22,7 +23,7 @@ std::vector<Plot> chip_charts_of(const std::vector<Profile>& profiles) {
             {gpu, chart.kinds.size(), read_curve(profiles[gpu], kind.curve, kind.rows)});
       chart.kinds.emplace_back(kind.name);
     }
-    about.svg = svg_of(std::move(chart), about.title, gpu_labels(profiles));
+    about.svg = svg_of(std::move(chart), about.title, labels);
     plots.push_back(std::move(about));
   };
   const Axis latency{"Load latency, cycles", "cycles"};
