@@ -8,7 +8,7 @@ endif()
 add_library(warpgauge_worker STATIC worker.cpp)
 warpgauge_sources(warpgauge_worker worker.hpp */*)
 target_include_directories(warpgauge_worker PUBLIC .)
-target_link_libraries(warpgauge_worker PUBLIC warpgauge_protocol warpgauge_model warpgauge_ptx
+target_link_libraries(warpgauge_worker PUBLIC warpgauge_protocol warpgauge_access warpgauge_ptx
   CUDA::cudart_static ${CMAKE_DL_LIBS})
 
 add_executable(warpgauge-table table_main.cpp)

@@ -32,12 +32,14 @@ warpgauge_folder(profile samples)
 warpgauge_folder(numerics samples)
 warpgauge_folder(fit numerics profile)
 warpgauge_folder(check fit run)
-warpgauge_folder(model profile)
+warpgauge_folder(pattern hardware)
+warpgauge_folder(model pattern profile)
+warpgauge_folder(access model)
 warpgauge_folder(verify model run)
 warpgauge_folder(explain model)
 warpgauge_folder(export check)
 warpgauge_folder(report check)
-warpgauge_folder(cli report export explain verify ptx)
+warpgauge_folder(cli report export access explain verify ptx)
 
 file(GLOB data_files CONFIGURE_DEPENDS ../data/*)
 warpgauge_embed(data_unit ${data_files})
@@ -57,11 +59,11 @@ if(NOT WARPGAUGE_SANITIZE)  # so that it runs where the C++ runtime is older, or
 endif()
 
 # Shared, and showing only its own header's names, so that its fmt and JSON cannot meet a user's.
-add_library(warpgauge_library SHARED library/hardware_profile.cpp)
+add_library(warpgauge_library SHARED library/hardware_profile.cpp library/release_0_2.cpp)
 add_library(warpgauge::warpgauge ALIAS warpgauge_library)
 target_include_directories(warpgauge_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(warpgauge_library INTERFACE cxx_std_17)
-target_link_libraries(warpgauge_library PRIVATE warpgauge_model ${CMAKE_DL_LIBS})
+target_link_libraries(warpgauge_library PRIVATE warpgauge_access ${CMAKE_DL_LIBS})
 target_link_options(warpgauge_library PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(warpgauge_library PROPERTIES OUTPUT_NAME warpgauge EXPORT_NAME warpgauge
   VERSION ${PROJECT_VERSION} SOVERSION 0 CXX_VISIBILITY_PRESET hidden

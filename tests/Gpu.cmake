@@ -1,10 +1,12 @@
 # The tests of the CUDA code. Those named "GPU: ..." need one, and show as skipped without.
 
 add_executable(warpgauge-intruder gpu_support/intruder.cu)
+add_executable(warpgauge-one-request gpu_support/one_request.cu)
 add_executable(warpgauge-faulty gpu_support/faulty_main.cpp gpu_support/faults.cu)
 target_include_directories(warpgauge-faulty PRIVATE .)
 target_link_libraries(warpgauge-faulty PRIVATE warpgauge_cli warpgauge_worker)
-set_target_properties(warpgauge-intruder warpgauge-faulty PROPERTIES CUDA_ARCHITECTURES 75-virtual)
+set_target_properties(warpgauge-intruder warpgauge-one-request warpgauge-faulty
+  PROPERTIES CUDA_ARCHITECTURES 75-virtual)
 
 add_library(partial_nvml SHARED gpu_support/partial_nvml.cpp)
 set_target_properties(partial_nvml PROPERTIES OUTPUT_NAME nvidia-ml SOVERSION 1
@@ -47,6 +49,10 @@ set(name "field faults 4 and 5: NVML is joined by address, and may answer only s
 add_test(NAME ${name} COMMAND warpgauge-gpu-tests "[partial-nvml]")
 set_tests_properties(${name} PROPERTIES
   ENVIRONMENT_MODIFICATION LD_LIBRARY_PATH=path_list_prepend:$<TARGET_FILE_DIR:partial_nvml>)
+
+set(name "GPU: access gives the passes, sectors and rates of random patterns")
+warpgauge_add_python_test(${name} access/test_on_gpu.py ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+set_tests_properties(${name} PROPERTIES RUN_SERIAL TRUE)
 
 add_library(flawed_kernels STATIC sass/flawed.cu)
 target_link_libraries(flawed_kernels PRIVATE warpgauge_protocol)

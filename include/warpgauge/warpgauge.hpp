@@ -4,6 +4,7 @@
 //   const double rate = gpu.value("dram.read_gb_s", "GB/s");
 #pragma once
 
+#include <warpgauge/access.hpp>
 #include <warpgauge/workload.hpp>
 
 #include <memory>
@@ -51,6 +52,10 @@ class HardwareProfile {
 
   // Throws Error for work that this GPU cannot launch, or that needs a figure the profile lacks.
   [[nodiscard]] Prediction predict(const Workload& work) const;
+  [[nodiscard]] Prediction predict_step(const Step& step) const;
+
+  // Throws Error for a pattern that is none, or where the profile lacks its banks or sectors.
+  [[nodiscard]] AccessCost access(const WarpAccess& request) const;
 
  private:
   struct Contents;

@@ -48,8 +48,8 @@ void FormKernel::launch(const Gpu& gpu, unsigned blocks, unsigned threads, Round
 Fields FormKernel::fields() const { return step ? Fields{compute::kSass(step->sass)} : Fields{}; }
 
 FormKernels::FormKernels(const Target& target)
-    : forms_(target.forms.empty() ? ptx::table_forms() : collect(target.forms, ptx::parse_form)) {
-  if (!target.forms.empty()) return;
+    : forms_(target.inputs.empty() ? ptx::table_forms() : collect(target.inputs, ptx::parse_form)) {
+  if (!target.inputs.empty()) return;
   if (target.code.architecture / 10 == target.architecture / 10)
     packed_cubin_ = packed_table_cubins()[target.code.architecture];
   // The driver could not assemble the whole table within a task's time.

@@ -76,24 +76,29 @@ __device__ std::uint64_t follow(std::uint64_t node) {
   return node;
 }
 
-__device__ inline void store_global(void* address, Words words) {
-  asm volatile("st.global.v4.u32 [%0], {%1, %2, %3, %4};" ::"l"(address), "r"(words.x),
-               "r"(words.y), "r"(words.z), "r"(words.w));
+// clang-format off
+#define WARPGAUGE_STORE(instruction, address)                                                       \
+  if constexpr (Width == 1) asm volatile(instruction ".u8 [%0], %1;" ::address, "r"(words.x));      \
+  if constexpr (Width == 2) asm volatile(instruction ".u16 [%0], %1;" ::address, "r"(words.x));     \
+  if constexpr (Width == 4) asm volatile(instruction ".u32 [%0], %1;" ::address, "r"(words.x));     \
+  if constexpr (Width == 8)                                                                         \
+    asm volatile(instruction ".v2.u32 [%0], {%1, %2};" ::address, "r"(words.x), "r"(words.y));      \
+  if constexpr (Width == 16)                                                                        \
+    asm volatile(instruction ".v4.u32 [%0], {%1, %2, %3, %4};"                                      \
+                 ::address, "r"(words.x), "r"(words.y), "r"(words.z), "r"(words.w))
+// clang-format on
+
+template <int Width = 16>
+__device__ void store_global(void* address, Words words) {
+  WARPGAUGE_STORE("st.global", "l"(address));
 }
 
 template <int Width>
 __device__ void store_shared(unsigned address, Words words) {
-  static_assert(Width == 4 || Width == 8 || Width == 16);
-  if constexpr (Width == 4) {
-    asm volatile("st.volatile.shared.u32 [%0], %1;" ::"r"(address), "r"(words.x));
-  } else if constexpr (Width == 8) {
-    asm volatile("st.volatile.shared.v2.u32 [%0], {%1, %2};" ::"r"(address), "r"(words.x),
-                 "r"(words.y));
-  } else {
-    asm volatile("st.volatile.shared.v4.u32 [%0], {%1, %2, %3, %4};" ::"r"(address), "r"(words.x),
-                 "r"(words.y), "r"(words.z), "r"(words.w));
-  }
+  WARPGAUGE_STORE("st.volatile.shared", "r"(address));
 }
+
+#undef WARPGAUGE_STORE
 
 // The address of the launch's dynamic shared memory, for load_shared and store_shared.
 __device__ inline unsigned shared_base() {

@@ -72,7 +72,7 @@ Target Gpu::target_for(const Task& task) const {
   now.peers = task.peer ? std::vector{*task.peer} : task.others;
   now.routes = task.routes;
   now.soak_seconds = task.soak_seconds;
-  now.forms = task.forms;
+  now.inputs = task.inputs;
   // An eighth of the bytes hides that link's latency as well, and a node has dozens of pairs.
   if (task.over_pcie) now.workspace_bytes = std::min(now.workspace_bytes, 32 * kMiB);
   return now;

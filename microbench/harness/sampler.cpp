@@ -4,7 +4,7 @@
 #include "base/stopwatch.hpp"
 #include "harness/clean_samples.hpp"
 #include "harness/gpu.hpp"
-#include "topics/verify.hpp"
+#include "topics/on_request.hpp"
 
 namespace warpgauge {
 namespace {
@@ -96,7 +96,8 @@ std::optional<Outcome> run_case(const Case& next, const Task& task, Gpu& gpu,
 
 // The fit knows what another's copies do to each figure of one GPU, but to no other.
 void require_idle_engines(const Task& task, const Gpu& gpu) {
-  if (gpu.others.copies && (!gpu.partners.empty() || task.probe == &verify::kKernels))
+  if (gpu.others.copies &&
+      (!gpu.partners.empty() || std::ranges::count(kProbesOnRequest, task.probe) > 0))
     throw Disturbed("another process is copying to or from this GPU");
   for (const auto& [index, partner] : gpu.partners) {
     if (partner->others.copies)

@@ -25,7 +25,7 @@ struct Target {
   std::vector<int> peers{};       // those that the task names
   std::vector<Route> routes{};
   double soak_seconds = 0;
-  std::vector<std::string> forms{};
+  std::vector<std::string> inputs{};
   Contention others{};
 
   // The device's facts as launches take them.

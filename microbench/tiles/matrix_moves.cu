@@ -1,7 +1,7 @@
 // ldmatrix and stmatrix. Each lane names a row of 16 bytes, and eight rows make a matrix. For a
 // rate they are those of a tile of 16 rows by 32 bytes, at some pitch, as mma.sync takes its A.
-#include "harness/access.cuh"
 #include "harness/cycles.cuh"
+#include "harness/matrix_moves.cuh"
 #include "harness/plan.hpp"
 #include "tiles/tile_case.hpp"
 
@@ -14,20 +14,6 @@ constexpr unsigned kWidestPitch = 144;
 // Each move has a tile of its own, or ptxas would merge them. A whole number of rows of banks
 // apart.
 constexpr unsigned kMovesBytes = kMoves * 16 * kWidestPitch;
-
-// clang-format off
-template <bool Store, unsigned Count, bool Transposed>
-__device__ void move_matrices(unsigned row, Words& w) {
-  if constexpr (!Store && Count == 1) asm volatile("ldmatrix.sync.aligned.m8n8.x1.shared.b16 {%0}, [%1];" : "=r"(w.x) : "r"(row));
-  if constexpr (!Store && Count == 2) asm volatile("ldmatrix.sync.aligned.m8n8.x2.shared.b16 {%0, %1}, [%2];" : "=r"(w.x), "=r"(w.y) : "r"(row));
-  if constexpr (!Store && Count == 4 && !Transposed) asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];" : "=r"(w.x), "=r"(w.y), "=r"(w.z), "=r"(w.w) : "r"(row));
-  if constexpr (!Store && Transposed) asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];" : "=r"(w.x), "=r"(w.y), "=r"(w.z), "=r"(w.w) : "r"(row));
-  if constexpr (Store && Count == 1) asm volatile("stmatrix.sync.aligned.m8n8.x1.shared.b16 [%0], {%1};" ::"r"(row), "r"(w.x));
-  if constexpr (Store && Count == 2) asm volatile("stmatrix.sync.aligned.m8n8.x2.shared.b16 [%0], {%1, %2};" ::"r"(row), "r"(w.x), "r"(w.y));
-  if constexpr (Store && Count == 4 && !Transposed) asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(row), "r"(w.x), "r"(w.y), "r"(w.z), "r"(w.w));
-  if constexpr (Store && Transposed) asm volatile("stmatrix.sync.aligned.m8n8.x4.trans.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(row), "r"(w.x), "r"(w.y), "r"(w.z), "r"(w.w));
-}
-// clang-format on
 
 // A lane is given the word of its own number, and that holds the address of its row.
 template <unsigned Count>

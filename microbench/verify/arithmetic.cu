@@ -12,24 +12,11 @@ constexpr std::size_t kElements = std::size_t{kOrder} * kOrder;
 constexpr double kMatrixBytes = 4.0 * kElements;
 constexpr double kProducts = 1.0 * kElements * kOrder;
 
-std::vector<double> times_vector(const std::vector<float>& matrix,
-                                 const std::vector<double>& vector) {
-  std::vector<double> product(kOrder);
-  for (std::size_t i = 0; i < kElements; ++i) product[i / kOrder] += matrix[i] * vector[i % kOrder];
-  return product;
-}
-
 Specimen sgemm_of(Arrays& arrays, decltype(&sgemm_naive) kernel, dim3 blocks, Workload counted) {
   const float* a = arrays.inputs(1, kElements);
   const float* b = arrays.inputs(2, kElements);
   auto* c = arrays.output<float>(kElements);
-  // C x v must be A x (B x v), for a random v with no zero in it.
-  const auto is_right = [=, &gpu = arrays.gpu] {
-    std::vector<double> v(kOrder);
-    for (unsigned i = 0; i < kOrder; ++i) v[i] = 1 + random_below(1000, 3, i);
-    return times_vector(gpu.fetch(c, kElements), v) ==
-           times_vector(gpu.fetch(a, kElements), times_vector(gpu.fetch(b, kElements), v));
-  };
+  const auto is_right = [=, &arrays] { return is_product(arrays.gpu, c, kOrder, kOrder, kOrder); };
   counted.global.push_back({Kind::write, kMatrixBytes});
   counted.operations = {{"fp32", 2 * kProducts}};
   counted.dependent_operations = kOrder;
@@ -202,7 +189,8 @@ Specimen n_body_of(Arrays& arrays) {
        .operations = {{"fp32", 2 * 7 * kPairs}, {"rsqrt", kPairs}},
        .dependent_accesses = kBodies / kThreads,
        .dependent_operations = kBodies,
-       .barriers = 2.0 * kBodies / kThreads},
+       .barriers = 2.0 * kBodies / kThreads,
+       .dependent_type = "fp32"},
       is_right, bodies, out);
 }
 

@@ -32,8 +32,7 @@ Specimen scatter_of(Arrays& arrays) {
   constexpr unsigned kCount = 1U << 22U;
   constexpr unsigned kEntries = 1U << 26U;
   const unsigned* indices = arrays.indices(kEntries, 1, kCount);
-  auto* table = arrays.output<float>(kEntries);
-  arrays.gpu.clear(table, kEntries * sizeof *table);
+  auto* table = arrays.zeros<float>(kEntries);
   const auto is_right = [=, &arrays] {
     std::vector<bool> marked(kEntries);
     for (unsigned i = 0; i < kCount; ++i) marked[random_below(kEntries, 1, i)] = true;
@@ -67,9 +66,8 @@ __global__ void walk_list(const unsigned* next, unsigned* place) {
 
 Specimen list_walk_of(Arrays& arrays) {
   auto* next = arrays.output<unsigned>(kNodes);
-  auto* place = arrays.output<unsigned>(1);
+  auto* place = arrays.zeros<unsigned>(1);
   launch(build_list, {arrays.gpu.stream(), kNodes / kThreads, kThreads}, next);
-  arrays.gpu.clear(place, sizeof *place);
   const auto is_right = [=, &arrays] {
     unsigned node = 0;
     for (unsigned step = 0; step < kSteps; ++step) node = successor(node);
@@ -104,12 +102,9 @@ __global__ void count_in_shared(const unsigned* __restrict__ values, unsigned* b
 Specimen histogram_of(Arrays& arrays, bool in_shared) {
   const unsigned count = in_shared ? 1U << 26U : 1U << 22U;
   const unsigned* values = arrays.indices(kBins, 1, count);
-  auto* bins = arrays.output<unsigned>(kBins);
-  arrays.gpu.clear(bins, kBins * sizeof *bins);
+  auto* bins = arrays.zeros<unsigned>(kBins);
   const auto is_right = [=, &arrays] {
-    std::vector<unsigned> expected(kBins);
-    for (unsigned i = 0; i < count; ++i) ++expected[random_below(kBins, 1, i)];
-    return arrays.gpu.fetch(bins, kBins) == expected;
+    return arrays.gpu.fetch(bins, kBins) == counts_of(kBins, 1, count);
   };
   const double bytes = 4.0 * count;
   MemoryAccess adds{.kind = Kind::atomic, .bytes = bytes, .random = true};
@@ -130,6 +125,61 @@ Specimen histogram_of(Arrays& arrays, bool in_shared) {
                      is_right, values, bins);
 }
 
+Specimen scattered_adds_of(Arrays& arrays) {
+  constexpr unsigned kCount = 1U << 23U;
+  constexpr unsigned kCounters = 1U << 16U;
+  const unsigned* values = arrays.indices(kCounters, 1, kCount);
+  auto* counters = arrays.zeros<unsigned>(kCounters);
+  const auto is_right = [=, &arrays] {
+    return arrays.gpu.fetch(counters, kCounters) == counts_of(kCounters, 1, kCount);
+  };
+  return specimen_of(count_in_global, kCount / kThreads, kThreads,
+                     {.global = {{Kind::read, 4.0 * kCount},
+                                 {.kind = Kind::atomic,
+                                  .bytes = 4.0 * kCount,
+                                  .random = true,
+                                  .footprint_bytes = 4 * kCounters}}},
+                     is_right, values, counters);
+}
+
+__global__ void count_up(unsigned* table) { table[thread_index()] = thread_index(); }
+
+__global__ void bisect(const unsigned* table, unsigned entries, const unsigned* keys,
+                       unsigned* out) {
+  const unsigned key = keys[thread_index()];
+  unsigned low = 0;
+  for (unsigned high = entries; low < high;) {
+    const unsigned middle = (low + high) / 2;
+    if (table[middle] < key) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  out[thread_index()] = low;
+}
+
+Specimen search_of(Arrays& arrays) {
+  constexpr unsigned kCount = 1U << 22U;
+  constexpr unsigned kDepth = 20;
+  constexpr unsigned kEntries = 1U << kDepth;
+  auto* table = arrays.output<unsigned>(kEntries);
+  launch(count_up, {arrays.gpu.stream(), kEntries / kThreads, kThreads}, table);
+  const unsigned* keys = arrays.indices(kEntries, 1, kCount);
+  auto* out = arrays.output<unsigned>(kCount);
+  const auto is_right = [=, &arrays] {
+    return arrays.holds(out, kCount, [](std::size_t i) { return random_below(kEntries, 1, i); });
+  };
+  return specimen_of(
+      bisect, kCount / kThreads, kThreads,
+      {.global = {{Kind::read, 4.0 * kCount},
+                  {.bytes = 4.0 * kCount * kDepth, .footprint_bytes = 4 * kEntries, .search = true},
+                  {Kind::write, 4.0 * kCount}},
+       .operations = {{"int32_add", 5.0 * kCount * kDepth}},
+       .dependent_accesses = kDepth + 1},
+      is_right, table, kEntries, keys, out);
+}
+
 }  // namespace
 
 std::vector<Recipe> irregular_recipes() {
@@ -138,7 +188,9 @@ std::vector<Recipe> irregular_recipes() {
           {"scatter_256mib", scatter_of},
           {"list_walk", list_walk_of},
           {"histogram_global", [](Arrays& arrays) { return histogram_of(arrays, false); }},
-          {"histogram_shared", [](Arrays& arrays) { return histogram_of(arrays, true); }}};
+          {"histogram_shared", [](Arrays& arrays) { return histogram_of(arrays, true); }},
+          {"scattered_adds", scattered_adds_of},
+          {"binary_search", search_of}};
 }
 
 }  // namespace warpgauge::ordinary

@@ -3,7 +3,8 @@
 namespace warpgauge::ordinary {
 namespace {
 
-__global__ void fill_inputs(float* array, unsigned seed, unsigned count) {
+template <class T>
+__global__ void fill_inputs(T* array, unsigned seed, unsigned count) {
   if (thread_index() < count) array[thread_index()] = input(seed, thread_index());
 }
 
@@ -26,7 +27,13 @@ std::byte* Arrays::take(std::size_t bytes) {
 
 float* Arrays::inputs(unsigned seed, std::size_t count) {
   auto* array = output<float>(count);
-  launch(fill_inputs, covering(gpu, count), array, seed, count);
+  launch(fill_inputs<float>, covering(gpu, count), array, seed, count);
+  return array;
+}
+
+__half* Arrays::halves(unsigned seed, std::size_t count) {
+  auto* array = output<__half>(count);
+  launch(fill_inputs<__half>, covering(gpu, count), array, seed, count);
   return array;
 }
 
@@ -34,6 +41,31 @@ unsigned* Arrays::indices(unsigned limit, unsigned seed, std::size_t count) {
   auto* array = output<unsigned>(count);
   launch(fill_indices, covering(gpu, count), array, limit, seed, count);
   return array;
+}
+
+std::vector<unsigned> counts_of(unsigned limit, unsigned seed, std::size_t count) {
+  std::vector<unsigned> counts(limit);
+  for (std::size_t i = 0; i < count; ++i) ++counts[random_below(limit, seed, i)];
+  return counts;
+}
+
+bool is_product(const Gpu& gpu, const float* c, std::size_t m, std::size_t n, std::size_t k) {
+  const auto times = [](std::size_t rows, const auto& element, const std::vector<double>& vector) {
+    std::vector<double> product(rows);
+    for (std::size_t row = 0; row < rows; ++row) {
+      for (std::size_t i = 0; i < vector.size(); ++i)
+        product[row] += element((row * vector.size()) + i) * vector[i];
+    }
+    return product;
+  };
+  std::vector<double> v(n);
+  for (std::size_t i = 0; i < n; ++i) v[i] = 1 + random_below(1000, 3, i);
+  const std::vector<float> found = gpu.fetch(c, m * n);
+  return times(
+             m, [&](std::size_t i) { return found[i]; }, v) ==
+         times(
+             m, [](std::size_t i) { return input(1, i); },
+             times(k, [](std::size_t i) { return input(2, i); }, v));
 }
 
 }  // namespace warpgauge::ordinary

@@ -2,6 +2,7 @@
 // Each one's workload is counted from its source and stands beside it.
 #pragma once
 
+#include <cuda_fp16.h>
 #include <warpgauge/workload.hpp>
 
 #include <functional>
@@ -38,6 +39,13 @@ class Arrays {
   T* output(std::size_t count) {
     return reinterpret_cast<T*>(take(count * sizeof(T)));
   }
+  template <class T>
+  T* zeros(std::size_t count) {
+    T* array = output<T>(count);
+    gpu.clear(array, count * sizeof(T));
+    return array;
+  }
+  __half* halves(unsigned seed, std::size_t count);
   float* inputs(unsigned seed, std::size_t count);
   unsigned* indices(unsigned limit, unsigned seed, std::size_t count);
 
@@ -57,6 +65,13 @@ class Arrays {
 
   std::size_t used_ = 0;
 };
+
+// How often Arrays::indices has each value.
+std::vector<unsigned> counts_of(unsigned limit, unsigned seed, std::size_t count);
+
+// Whether C, of m by n, is the inputs of seed 1 (m by k) times those of seed 2 (k by n), all by
+// rows. C x v must be A x (B x v), for a random v with no zero in it.
+bool is_product(const Gpu& gpu, const float* c, std::size_t m, std::size_t n, std::size_t k);
 
 struct Specimen {
   Workload workload;
@@ -89,5 +104,6 @@ std::vector<Recipe> streaming_recipes();
 std::vector<Recipe> grid_recipes();
 std::vector<Recipe> irregular_recipes();
 std::vector<Recipe> arithmetic_recipes();
+std::vector<Recipe> tensor_recipes();
 
 }  // namespace warpgauge::ordinary

@@ -1,10 +1,11 @@
 // Checks each ordinary kernel's result, then times it as a program that repeats it would see it.
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "harness/plan.hpp"
 #include "model/workload_text.hpp"
-#include "topics/verify.hpp"
+#include "topics/on_request.hpp"
 #include "verify/specimen.cuh"
 
 namespace warpgauge::ordinary {
@@ -40,13 +41,14 @@ template <>
 warpgauge::Plan warpgauge::plan_of<warpgauge::verify::kKernels>(const Target& /*target*/) {
   using namespace ordinary;
   Plan plan;
-  for (const auto& recipes :
-       {streaming_recipes(), grid_recipes(), irregular_recipes(), arithmetic_recipes()}) {
-    for (const Recipe& recipe : recipes) {
+  const auto add = [&](Option set, std::initializer_list<std::vector<Recipe>> groups) {
+    for (const Recipe& recipe : groups | std::views::join) {
       plan.add(
-          {verify::kKernel(recipe.name)}, [recipe](Gpu& gpu) { return prepare(gpu, recipe); },
+          {verify::kKernel(recipe.name), set}, [recipe](Gpu& gpu) { return prepare(gpu, recipe); },
           2 * kDeviceTolerance);
     }
-  }
+  };
+  add(verify::kSet("shaping"), {streaming_recipes(), grid_recipes(), irregular_recipes(),
+                                arithmetic_recipes(), tensor_recipes()});
   return plan;
 }

@@ -1,8 +1,10 @@
-"""Loads warpgauge's profiles and samples as plain data.
+"""Loads warpgauge's profiles and samples as plain data, and predicts from them.
 
     import pandas, warpgauge
     warpgauge.load_profile("h100-sxm")["metrics"]["dram.read_gb_s"]["value"]
     pandas.DataFrame(warpgauge.load_samples("h100-sxm"))
+    warpgauge.predict("h100-sxm", operator="matmul", type="bf16", m=4096, n=4096, k=4096)
+    warpgauge.access("h100-sxm", shared=True, index="lane * 32")["passes"]
 
 The warpgauge program does the reading, so whatever it opens, these functions open too.
 """
@@ -13,16 +15,17 @@ import json
 import os
 import subprocess
 import warnings
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypedDict, Union
 
-__all__ = ["Error", "Metric", "Profile", "Row", "load_profile", "load_samples", "program"]
+__all__ = ["Error", "Metric", "Profile", "Row", "access", "load_profile", "load_samples", "predict", "program"]
 
 Row = dict[str, Union[str, float, bool, None]]
 
 
 class Error(Exception):
-    """A source that cannot be read. The message names the cause."""
+    """Input that cannot be read or used. The message names the cause."""
 
 
 class _MetricCore(TypedDict):
@@ -61,11 +64,13 @@ def program() -> Path:
     )
 
 
-def _output(command: list[str], source: str | os.PathLike[str]) -> str:
+def _output(command: list[str], source: str | os.PathLike[str], description: object = None) -> str:
+    """The program's output. A description is its last argument, through standard input."""
     try:
         ended = subprocess.run(
-            [program(), *command, "--", source],
-            stdin=subprocess.DEVNULL,
+            [program(), *command, "--", source, *([] if description is None else ["-"])],
+            # NumPy's numbers and arrays are not JSON's.
+            input=json.dumps(description, default=lambda value: value.tolist()),
             capture_output=True,
             encoding="utf-8",
             errors="replace",
@@ -73,7 +78,7 @@ def _output(command: list[str], source: str | os.PathLike[str]) -> str:
         )
     except OSError as error:
         raise Error(f"cannot run {program()}: {error.strerror}") from error
-    messages = [line.removeprefix("warpgauge: ") for line in ended.stderr.splitlines()]
+    messages = [line.removeprefix("warpgauge: ").removeprefix("-: ") for line in ended.stderr.splitlines()]
     if ended.returncode != 0:
         raise Error("; ".join(messages) or f"warpgauge ended with {ended.returncode}")
     for message in messages:
@@ -95,3 +100,34 @@ def load_samples(source: str | os.PathLike[str]) -> list[Row]:
     A row has probe, unit, case, sample, value and sm_mhz, and its case's parameters.
     """
     return [json.loads(line) for line in _output(["samples", "--json"], source).split("\n") if line]
+
+
+def predict(
+    source: str | os.PathLike[str],
+    work: Mapping[str, Any] | Sequence[Mapping[str, Any]] | None = None,
+    **members: Any,
+) -> dict[str, Any]:
+    """What `warpgauge predict --json` prints, for a description or a list that is one step.
+
+    Keywords set the members of their names.
+    """
+    described = {"step": list(work)} if isinstance(work, Sequence) else dict(work or {})
+    prediction: dict[str, Any] = json.loads(_output(["predict", "--json"], source, described | members))
+    return prediction
+
+
+def access(
+    source: str | os.PathLike[str],
+    pattern: Mapping[str, Any] | None = None,
+    *,
+    measure: bool = False,
+    **members: Any,
+) -> dict[str, Any]:
+    """What `warpgauge access --json` prints. Keywords set the pattern's members.
+
+    `global` is a word of Python's, so that member is also called `global_`.
+    """
+    described = {**(pattern or {}), **{key.rstrip("_"): value for key, value in members.items()}}
+    command = ["access", "--json", *(["--measure"] if measure else [])]
+    cost: dict[str, Any] = json.loads(_output(command, source, described))
+    return cost

@@ -38,6 +38,7 @@ struct Arguments {
   ReportRequest report;
   ExportRequest exported;
   PredictRequest predict;
+  AccessRequest access;
   VerifyRequest verify;
   InstructionRequest instruction;
 };
@@ -58,6 +59,8 @@ class Parser {
     add_reading();
     add_judging(worker);
     add_exporting();
+    add_predict();
+    add_access(worker);
     add_modelling(worker);
     add_instruction(worker);
   }
@@ -304,33 +307,84 @@ class Parser {
     add_output(samples, "FILE", kOutputHelp);
   }
 
-  void add_workload_flags(CLI::App& command) {
+  // A flag that sets one member of a description.
+  static CLI::Option* add_member(CLI::App& command, const std::string& flag, const WorkloadKey& key,
+                                 Json& members) {
+    if (key.type == nullptr) {
+      return command.add_flag_function(
+          flag, [key, &members](std::int64_t count) { members[key.name] = count > 0; }, key.help);
+    }
+    const auto take = [key, &members](const std::string& value) {
+      members[key.name] = valid_utf8(value);
+    };
+    return command.add_option_function<std::string>(flag, take, key.help)->type_name(key.type);
+  }
+
+  void add_predict() {
+    CLI::App& predict = add(
+        "predict", "Predict the time and the limit of a kernel, an operator or a step of several",
+        {"predict h100-sxm --read-bytes 1GiB --write-bytes 1GiB",
+         "predict h100-sxm h200-sxm --operator matmul --type bf16 --m 16 --n 8192 --k 8192",
+         "predict h100-sxm work.json --measured 850us --json"},
+        [this] { return predict_command(arguments_.predict, arguments_.json); });
+    predict
+        .add_option("PROFILE", arguments_.predict.words,
+                    "Profiles, and then perhaps WORK: a JSON description, or a list of them. "
+                    "A flag sets the member of its name")
+        ->required();
+    add_json(predict);
     Json& members = arguments_.predict.members;
+    add_member(
+        predict, "--measured",
+        {"measured_us", "TIME", "One kernel's real time, as in 85us, to hold against its limit"},
+        members);
+    const char* group = "A kernel and its launches";
     for (const WorkloadKey& key : workload_keys()) {
       std::string flag = std::string("--") + key.name;
       std::ranges::replace(flag, '_', '-');
-      if (key.type == nullptr) {
-        command.add_flag_function(
-            flag, [&](std::int64_t count) { members[key.name] = count > 0; }, key.help);
-        continue;
-      }
-      const auto take = [&](const std::string& value) { members[key.name] = valid_utf8(value); };
-      command.add_option_function<std::string>(flag, take, key.help)->type_name(key.type);
+      if (flag == "--operator") group = "An operator, with --type";
+      add_member(predict, flag, key, members)->group(group);
     }
   }
 
-  void add_modelling(const WorkerCommand& worker) {
-    CLI::App& predict = add(
-        "predict", "Predict a kernel's time, its limit and its occupancy from a description",
-        {"predict h100-sxm --read-bytes 1GiB --write-bytes 1GiB",
-         "predict h100-sxm work.json --json"},
-        [this] { return predict_command(arguments_.input, arguments_.predict, arguments_.json); });
-    add_profile(predict);
-    predict.add_option("WORK", arguments_.predict.file,
-                       "A JSON description, of one launch. A flag sets the member of its name");
-    add_json(predict);
-    add_workload_flags(predict);
+  void add_access(const WorkerCommand& worker) {
+    CLI::App& command = add(
+        "access", "Say whether a warp's pattern conflicts in shared memory, or coalesces in global",
+        {"access h100-sxm --shared --index 'lane * 32'",
+         "access h100-sxm --shared --ldmatrix 4 --index 'lane % 16 * 64 + lane / 16 * 8'",
+         "access h100-sxm --global --width 8 --index 'lane * 3' --measure"},
+        [this, worker] {
+          return access_command(worker, arguments_.input, arguments_.access,
+                                arguments_.request.devices, arguments_.json);
+        });
+    add_profile(command);
+    command.add_option("FILE", arguments_.access.file, "A pattern as JSON, or a list of them");
+    const auto flag = [&](const char* name, const WorkloadKey& key) {
+      return add_member(command, name, key, arguments_.access.members);
+    };
+    flag("--shared", {"shared", nullptr, "Passes and bank conflicts"});
+    flag("--global", {"global", nullptr, "Sectors, lines and rates"});
+    flag("--index",
+         {"index", "EXPRESSION", "Each lane's element: C's integer operators on 'lane'"});
+    flag("--lanes", {"lanes", "I,I,...", "Or 32 indices, with - for an inactive lane"});
+    flag("--width,--width-bytes",
+         {"width_bytes", "BYTES",
+          "Of an element: 1, 2, 4, 8 or 16 (default: 4; 2 with --ldmatrix)"});
+    flag("--store", {"store", nullptr, "A store, not a load"});
+    flag("--active", {"active", "EXPRESSION", "Lanes for which it is 0 are inactive"});
+    flag("--ldmatrix,--matrices",
+         {"matrices", "1|2|4", "Each lane names a row of 16 bytes; with --store, stmatrix"});
+    flag("--swizzle", {"swizzle", "B,M,S", "CuTe's Swizzle<B,M,S> on the index"});
+    flag("--pitch", {"pitch", "N", "Elements of a row, for padding (default: inferred)"});
+    auto* measure =
+        command.add_flag("--measure", arguments_.access.measure, "Time it on the GPU too");
+    add_list(command, "--device", arguments_.request.devices, "N|UUID|PCI",
+             "The GPU (default: the profile's own, or one like it)")
+        ->needs(measure);
+    add_json(command);
+  }
 
+  void add_modelling(const WorkerCommand& worker) {
     CLI::App& explainer =
         add("explain", "Name each kernel's bottleneck in a capture of Nsight Compute",
             {"explain h100-sxm capture.csv", "explain profile.json capture.csv --json"},

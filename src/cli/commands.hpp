@@ -70,8 +70,14 @@ ExitCode export_command(const std::string& profile, const ExportRequest& request
 ExitCode samples_command(const std::string& samples, bool as_json, const std::string& output);
 
 struct PredictRequest {
+  std::vector<std::string> words;  // profiles, and then perhaps a description's file
+  Json members = Json::object();   // from flags, in place of the file's
+};
+
+struct AccessRequest {
   std::optional<std::string> file;
-  Json members = Json::object();  // from flags, in place of the file's
+  Json members = Json::object();
+  bool measure = false;
 };
 
 struct VerifyRequest {
@@ -79,7 +85,10 @@ struct VerifyRequest {
   std::optional<std::string> measured;  // an earlier verify.json, in place of a GPU
 };
 
-ExitCode predict_command(const std::string& profile, const PredictRequest& request, bool as_json);
+ExitCode predict_command(const PredictRequest& request, bool as_json);
+ExitCode access_command(const WorkerCommand& worker, const std::string& profile,
+                        const AccessRequest& request, const std::vector<std::string>& devices,
+                        bool as_json);
 ExitCode explain_command(const std::string& profile, const std::string& capture, bool as_json);
 ExitCode verify_command(const WorkerCommand& worker, const std::string& source,
                         const VerifyRequest& request, bool as_json, const std::string& output);

@@ -11,8 +11,7 @@
 #include "profile/locate.hpp"
 #include "profile/models.hpp"
 #include "ptx/form.hpp"
-#include "run/interrupt.hpp"
-#include "run/selection.hpp"
+#include "run/one_gpu.hpp"
 #include "topics/compute.hpp"
 
 namespace warpgauge {
@@ -66,31 +65,15 @@ std::vector<std::string> forms_to_time(const std::vector<std::string>& arguments
 
 InstructionTable time_forms(const WorkerCommand& worker, const std::vector<std::string>& forms,
                             const std::vector<std::string>& devices) {
-  std::ranges::for_each(devices, check_device_selector);
-  const std::vector<Device> gpus = select_devices(take_inventory(worker), devices);
-  if (!devices.empty() && gpus.size() > 1) refuse("--measure takes one GPU");
-  Job job;
-  for (const Probe* probe : {&compute::kOneChain, &compute::kManyChains, &compute::kPairs})
-    job.tasks.push_back({.probe = probe, .device = gpus.front().ordinal(), .forms = forms});
-
-  Recording recording{.complete = true};
-  const InterruptGuard guard;
-  supervise(worker, job, [&](const Task& task, const Message& message) {
-    const auto is_of_task = [&](const auto& record) { return record.probe == task.probe->name; };
-    if (std::holds_alternative<Begin>(message)) {  // an attempt replaces the last
-      std::erase_if(recording.series, is_of_task);
-      std::erase_if(recording.gaps, is_of_task);
-    }
-    if (const auto* series = std::get_if<Series>(&message)) recording.series.push_back(*series);
-    if (const auto* gap = std::get_if<Gap>(&message)) recording.gaps.push_back(*gap);
-  });
-  if (interrupted()) throw MeasureError("interrupted");
+  const Device gpu = choose_gpu(worker, devices);
+  const Recording recording = record_tasks(
+      worker, gpu, {&compute::kOneChain, &compute::kManyChains, &compute::kPairs}, forms);
   for (const Gap& gap : recording.gaps) {
     if (gap.reason.starts_with(compute::kNotAssembled))
       refuse("'{}': {}", compute::kPtx.in(gap.params).value_or(""), gap.reason);
     if (gap.is_error()) throw MeasureError(gap.reason);
   }
-  return {gpus.front().name, read_rows(fit_profile(recording), compute::kForms)};
+  return {gpu.name, read_rows(fit_profile(recording), compute::kForms)};
 }
 
 }  // namespace

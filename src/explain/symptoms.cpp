@@ -7,7 +7,7 @@
 
 #include "explain/counters.hpp"
 #include "model/constants.hpp"
-#include "model/traffic.hpp"
+#include "model/requests.hpp"
 #include "topics/compute.hpp"
 #include "topics/launches.hpp"
 #include "topics/sync.hpp"

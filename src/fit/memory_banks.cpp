@@ -1,11 +1,11 @@
-// The bank layout is the one whose conflict degrees match the measured throughput at each stride.
+// The bank layout is the one whose passes match the measured throughput at each stride.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "fit/topics.hpp"
-#include "hardware/laws.hpp"
+#include "hardware/banks.hpp"
 #include "numerics/line.hpp"
 #include "topics/memory.hpp"
 
@@ -18,8 +18,9 @@ struct Access {
   unsigned stride;
   Estimate cycles;
 
-  [[nodiscard]] double degree_in(const BankLayout& layout) const {
-    return conflict_degree(layout, width_bytes, stride, load);
+  [[nodiscard]] double passes_in(const BankLayout& layout) const {
+    return passes_of(layout,
+                     strided_request(width_bytes, std::uint64_t{stride} * width_bytes, !load));
   }
 };
 
@@ -49,12 +50,12 @@ Candidate judge(const BankLayout& layout, const std::vector<Access>& accesses) {
   constexpr double kMisfit = 0.12;
   Curve per_way;
   for (const Access& access : accesses)
-    per_way.push_back({0, scaled(access.cycles, 1 / access.degree_in(layout))});
+    per_way.push_back({0, scaled(access.cycles, 1 / access.passes_in(layout))});
   Candidate candidate{layout, estimate_of(per_way), 0, 0};
   for (std::size_t i = 0; i < accesses.size(); ++i) {
     if (std::abs(std::log(per_way[i].y.value / candidate.cycles_per_way.value)) > kMisfit) {
       ++candidate.misfits;
-    } else if (accesses[i].degree_in(layout) >= 4) {
+    } else if (accesses[i].passes_in(layout) >= 4) {
       ++candidate.conflicts_explained;
     }
   }
@@ -87,7 +88,7 @@ std::optional<Line> latency_law(const std::vector<Access>& latencies, const Bank
   std::vector<Point> points;
   for (const Access& access : latencies) {
     if (access.load == load && access.width_bytes == width_bytes)
-      points.push_back({access.degree_in(layout) - 1, access.cycles});
+      points.push_back({access.passes_in(layout) - 1, access.cycles});
   }
   return fit_line(points);
 }
@@ -106,7 +107,7 @@ Json throughput_rows(const std::vector<Access>& accesses, const std::optional<Ca
     if (!found) continue;
     row[kBankTable.measured_degree.name] =
         rounded(access.cycles.value / found->cycles_per_way.value);
-    row[kBankTable.model_degree.name] = rounded(access.degree_in(found->layout));
+    row[kBankTable.model_degree.name] = rounded(access.passes_in(found->layout));
   }
   return rows;
 }
@@ -120,9 +121,9 @@ Json latency_rows(const std::vector<Access>& accesses, const std::optional<Candi
     const auto [entry, is_new] = laws.try_emplace({access.load, access.width_bytes});
     auto& law = entry->second;
     if (is_new) law = latency_law(accesses, found->layout, access.load, access.width_bytes);
-    const double degree = access.degree_in(found->layout);
-    row[kBankTable.model_degree.name] = rounded(degree);
-    if (law) row["residual"] = rounded_share(1 - (law->at(degree - 1) / access.cycles.value));
+    const double passes = access.passes_in(found->layout);
+    row[kBankTable.model_degree.name] = rounded(passes);
+    if (law) row["residual"] = rounded_share(1 - (law->at(passes - 1) / access.cycles.value));
   }
   return rows;
 }

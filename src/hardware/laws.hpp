@@ -1,4 +1,4 @@
-// What follows from how the hardware is built: bank conflicts, link rates and occupancy.
+// What follows from how the hardware is built: link rates and occupancy.
 #pragma once
 
 #include <warpgauge/workload.hpp>
@@ -9,17 +9,6 @@
 #include "hardware/device.hpp"
 
 namespace warpgauge {
-
-struct BankLayout {
-  unsigned banks;
-  unsigned width_bytes;
-};
-
-// The passes that shared memory needs when lane i of 32 accesses element i x stride. Lanes are
-// served in phases of as many as one row of banks can hold, and those that want one word share it.
-// Loads of a single address need half the phases.
-unsigned conflict_degree(const BankLayout& layout, unsigned element_bytes, unsigned stride,
-                         bool load);
 
 // One direction of a PCIe link, after line coding and before packet headers. Nothing for a
 // generation that is not known.

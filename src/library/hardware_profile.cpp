@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "access/cost.hpp"
 #include "base/text.hpp"
 #include "model/prediction.hpp"
 #include "profile/figures.hpp"
@@ -19,6 +20,13 @@ std::filesystem::path own_file() {
   return dladdr(reinterpret_cast<void*>(&own_file), &library) != 0 ? library.dli_fname : "";
 }
 
+template <class Work>
+auto with_public_errors(const Work& work) try {
+  return work();
+} catch (const std::runtime_error& error) {
+  throw Error(error.what());
+}
+
 }  // namespace
 
 struct HardwareProfile::Contents {
@@ -26,11 +34,9 @@ struct HardwareProfile::Contents {
   std::vector<Metric> figures;
 
   template <class Read>
-  static HardwareProfile from(Read read) try {
-    const Profile profile = read();
+  static HardwareProfile from(Read read) {
+    const Profile profile = with_public_errors(read);
     return HardwareProfile(std::make_shared<Contents>(Contents{profile, figures_of(profile)}));
-  } catch (const std::runtime_error& error) {
-    throw Error(error.what());
   }
 };
 
@@ -75,10 +81,16 @@ double HardwareProfile::value(const std::string& key, const std::string& unit) c
   return *found.value;
 }
 
-Prediction HardwareProfile::predict(const Workload& work) const try {
-  return warpgauge::predict(contents_->profile, work);
-} catch (const std::runtime_error& error) {
-  throw Error(error.what());
+Prediction HardwareProfile::predict(const Workload& work) const {
+  return with_public_errors([&] { return warpgauge::predict(contents_->profile, work); });
+}
+
+Prediction HardwareProfile::predict_step(const Step& step) const {
+  return with_public_errors([&] { return warpgauge::predict_step(contents_->profile, step); });
+}
+
+AccessCost HardwareProfile::access(const WarpAccess& request) const {
+  return with_public_errors([&] { return cost_of(contents_->profile, request); });
 }
 
 }  // namespace warpgauge

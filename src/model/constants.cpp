@@ -5,7 +5,7 @@
 #include <cmath>
 #include <map>
 
-#include "base/error.hpp"
+#include "base/refuse.hpp"
 #include "profile/models.hpp"
 
 namespace warpgauge {
@@ -32,14 +32,27 @@ double Constants::operator()(const FigureInfo& figure) const {
                   metric == nullptr || metric->reason.empty() ? "" : " (" + metric->reason + ')'));
 }
 
-double Constants::at(const CurveTable& curve, double x, const Fields& wanted) const {
+std::map<double, double> Constants::curve(const CurveTable& table, const Fields& wanted) const {
   std::map<double, double> points;
-  for (const auto& [row_x, row_y] : read_curve(profile_, curve, wanted)) {
+  for (const auto& [row_x, row_y] : read_curve(profile_, table, wanted)) {
     if (is_usable(row_x) && is_usable(row_y)) points[row_x] = row_y;
   }
   if (points.empty())
     throw MeasureError(
-        fmt::format("this needs the probe {}, which the run lacks", curve.probe.name));
+        fmt::format("this needs the probe {}, which the run lacks", table.probe.name));
+  return points;
+}
+
+BankLayout Constants::banks() const {
+  constexpr double kMostBanks = 1024;
+  const double banks = (*this)(memory::kBanks);
+  const double bank_bytes = (*this)(memory::kBankWidth);
+  if (std::max(banks, bank_bytes) > kMostBanks || std::min(banks, bank_bytes) < 1)
+    refuse("the profile's banks are those of no GPU");
+  return {static_cast<unsigned>(banks), static_cast<unsigned>(bank_bytes)};
+}
+
+double between(const std::map<double, double>& points, double x) {
   const auto above = points.lower_bound(x);
   if (above == points.begin()) return above->second;
   const auto below = std::prev(above);

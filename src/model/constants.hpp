@@ -1,10 +1,14 @@
 // A profile as the model reads it.
 #pragma once
 
+#include "hardware/banks.hpp"
 #include "profile/profile.hpp"
 #include "topics/memory.hpp"
 
 namespace warpgauge {
+
+// A curve, read between its points and held level beyond its ends.
+double between(const std::map<double, double>& points, double x);
 
 // Where one is not optional and the profile lacks it, these throw MeasureError, naming it.
 class Constants {
@@ -21,8 +25,19 @@ class Constants {
     return cycles / (*this)(memory::kSmClock);
   }
 
-  // A measured curve, read between its points and held level beyond its ends.
-  [[nodiscard]] double at(const CurveTable& curve, double x, const Fields& wanted = {}) const;
+  // At a rate in GB/s. It is not needed for no bytes.
+  [[nodiscard]] double microseconds(double bytes, const FigureInfo& rate) const {
+    return bytes > 0 ? bytes / ((*this)(rate) * 1e3) : 0;
+  }
+
+  [[nodiscard]] std::map<double, double> curve(const CurveTable& table,
+                                               const Fields& wanted = {}) const;
+  [[nodiscard]] double at(const CurveTable& table, double x, const Fields& wanted = {}) const {
+    return between(curve(table, wanted), x);
+  }
+
+  // Throws InputError for banks that no GPU has.
+  [[nodiscard]] BankLayout banks() const;
 
  private:
   const Profile& profile_;

@@ -3,16 +3,35 @@
 #include "base/refuse.hpp"
 #include "base/text.hpp"
 #include "topics/compute.hpp"
-#include "topics/tensor.hpp"
 
 namespace warpgauge {
 namespace {
 
+std::vector<OperandType> operand_types() {
+  using namespace tensor;
+  return {{"fp64", 8, 8, &kFp64}, {"fp32", 4, 4, nullptr},  {"tf32", 4, 4, &kTf32},
+          {"fp16", 2, 2, &kFp16}, {"bf16", 2, 2, &kBf16},   {"fp8", 1, 2, &kFp8},
+          {"int8", 1, 4, &kInt8}, {"mxfp8", 1, 2, &kMxfp8}, {"fp6", 0.75, 2, &kFp6},
+          {"fp4", 0.5, 2, &kFp4}};
+}
+
+template <class Type>
+const Type& type_named(const std::string& name, const std::vector<Type>& types, const char* of) {
+  const auto found = std::ranges::find(types, name, &Type::name);
+  if (found != types.end()) return *found;
+  refuse("'{:.80}' is no type of {}; these are: {}", name, of,
+         joined(collect(types, &Type::name), ", "));
+}
+
 std::vector<OperationType> operation_types() {
   using namespace compute;
   const auto on = [](Pipe pipe, const Instruction& instruction, double results = 1) {
-    return OperationType{instruction.name, pipe, instruction.per_cycle, instruction.latency,
-                         results};
+    return OperationType{.name = instruction.name,
+                         .pipe = pipe,
+                         .rate = instruction.per_cycle,
+                         .latency = instruction.latency,
+                         .per_instruction = results,
+                         .is_floating = instruction.tflop_s != nullptr};
   };
   // As Nsight Compute's manual has them: an integer multiply-add takes the FP32 pipe everywhere.
   const auto apart = [](OperationType type, Pipe half_width_pipe) {
@@ -34,8 +53,24 @@ std::vector<OperationType> operation_types() {
                   on(Pipe::special, kFloatToInt),
                   apart(on(Pipe::main, kIntToFloat), Pipe::special),
                   on(Pipe::shuffle, kShuffle)};
-  for (const tensor::Type* type : tensor::kTypes)
-    all.push_back({type->name, Pipe::tensor, type->rate, type->mma_latency, 0});
+  for (const OperandType& operands : operand_types()) {
+    const tensor::Type* type = operands.tensor;
+    if (type == nullptr) continue;
+    const auto add = [&](const char* suffix, const FigureInfo& rate) {
+      // 16 by 8 sums over 32 bytes, among 32 lanes.
+      all.push_back({.name = type->name + suffix,
+                     .pipe = Pipe::tensor,
+                     .rate = rate,
+                     .latency = type->mma_latency,
+                     .per_instruction = 256 / operands.bytes,
+                     .tensor = type,
+                     .is_mma_sync = &rate == &type->mma_rate,
+                     .is_floating = true});
+    };
+    add("", type->rate);
+    add(".mma", type->mma_rate);
+    if (type->sparse_rate != nullptr) add(".sparse", *type->sparse_rate);
+  }
   return all;
 }
 
@@ -43,10 +78,13 @@ std::vector<OperationType> operation_types() {
 
 const OperationType& operation_type(const std::string& name) {
   static const auto types = operation_types();
-  const auto found = std::ranges::find(types, name, &OperationType::name);
-  if (found != types.end()) return *found;
-  refuse("'{:.80}' is no type of operation; these are: {}", name,
-         joined(collect(types, &OperationType::name), ", "));
+  return type_named(name, types, "operation");
+}
+
+const OperandType& operand_type(const std::string& name) {
+  static const auto types = operand_types();
+  if (name.empty()) refuse("an operator needs the \"type\" of its operands, such as bf16");
+  return type_named(name, types, "operand");
 }
 
 }  // namespace warpgauge

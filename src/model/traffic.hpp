@@ -1,9 +1,7 @@
 // What a workload's accesses ask of each level of memory.
 #pragma once
 
-#include <warpgauge/workload.hpp>
-
-#include "model/constants.hpp"
+#include "model/kernel_cost.hpp"
 
 namespace warpgauge {
 
@@ -11,15 +9,18 @@ namespace warpgauge {
 struct Traffic {
   double l1_us = 0;  // L1 and shared memory, which are one pipe
   double l2_us = 0;
+  double l2_hits_us = 0;  // for repeated reads, which do not go on to DRAM
   double dram_us = 0;
   double atomics_us = 0;
-  double requests = 0;       // by warps
-  double global_loads = 0;   // by threads
+  double shared_requests = 0;  // by warps, here and below
+  double global_requests = 0;
+  double loads = 0;  // from global memory, and not by TMA
+  // Requests that a warp may wait for: all, those that pass L1, and those that pass L2.
+  double awaitable = 0, past_l1 = 0, past_l2 = 0;
   double l2_read_bytes = 0;  // which each SM's own link to L2 must carry too
-  double latency_us = 0;     // of a wait for global memory; 0 if nothing is read
+  double footprint_bytes = 0;
+  MovedBytes moved{};
 };
-
-double dram_us(const Constants& gpu, double read_bytes, double written_bytes);
 
 Traffic traffic_of(const Constants& gpu, const Workload& work, const Occupancy& occupancy,
                    std::vector<std::string>& warnings);

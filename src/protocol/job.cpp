@@ -7,7 +7,7 @@
 #include "base/json.hpp"
 #include "base/refuse.hpp"
 #include "topics/catalogue.hpp"
-#include "topics/verify.hpp"
+#include "topics/on_request.hpp"
 
 namespace warpgauge {
 
@@ -31,7 +31,7 @@ std::string encode(const Job& job) {
     if (task.peer) tasks.back()["peer"] = *task.peer;
     if (task.round > 0) tasks.back()["round"] = task.round;
     if (task.soak_seconds > 0) tasks.back()["soak_seconds"] = task.soak_seconds;
-    if (!task.forms.empty()) tasks.back()["forms"] = task.forms;
+    if (!task.inputs.empty()) tasks.back()["inputs"] = task.inputs;
     if (task.over_pcie) tasks.back()["over_pcie"] = true;
     for (const Route& route : task.routes)
       tasks.back()["routes"].push_back({route.first, route.second, route.width});
@@ -48,14 +48,15 @@ Job decode_job(const std::string& text) {
     Job job{{json.at("effort"), json.at("max_memory"), json.at("plan_only")}};
     for (const Json& task : json.at("tasks")) {
       const std::string name = task.at("probe");
-      const Probe* probe = name == verify::kKernels.name ? &verify::kKernels : find_probe(name);
+      const auto* asked = std::ranges::find(kProbesOnRequest, name, &Probe::name);
+      const Probe* probe = asked != kProbesOnRequest.end() ? *asked : find_probe(name);
       if (probe == nullptr) refuse("there is no probe '{:.80}'", name);
       job.tasks.push_back({probe, {}, task.at("device"), task.at("others")});
       if (task.contains("peer")) job.tasks.back().peer = task.at("peer").get<int>();
       job.tasks.back().over_pcie = task.contains("over_pcie");
       job.tasks.back().round = task.value("round", 0U);
       job.tasks.back().soak_seconds = task.value("soak_seconds", 0.0);
-      job.tasks.back().forms = task.value("forms", std::vector<std::string>());
+      job.tasks.back().inputs = task.value("inputs", std::vector<std::string>());
       for (const Json& route : member(task, "routes"))
         job.tasks.back().routes.push_back({route.at(0), route.at(1), route.at(2)});
     }

@@ -16,12 +16,12 @@ struct Task {
   const Probe* probe;
   std::optional<int> peer{};
   int device = 0;
-  std::vector<int> others{};         // the GPUs whose host links are to be kept busy meanwhile
-  std::vector<Route> routes{};       // of the whole node, for a probe of the fabric
-  bool over_pcie = false;            // its own peers are reached so
-  unsigned round = 0;                // from 1, where the probe is spread over the run
-  double soak_seconds = 0;           // for which it loads the GPU
-  std::vector<std::string> forms{};  // the user's PTX, in place of the instruction table
+  std::vector<int> others{};          // the GPUs whose host links are to be kept busy meanwhile
+  std::vector<Route> routes{};        // of the whole node, for a probe of the fabric
+  bool over_pcie = false;             // its own peers are reached so
+  unsigned round = 0;                 // from 1, where the probe is spread over the run
+  double soak_seconds = 0;            // for which it loads the GPU
+  std::vector<std::string> inputs{};  // the user's own cases: PTX, or a warp's patterns
 
   // The other GPUs that it uses.
   [[nodiscard]] std::vector<int> partners() const;

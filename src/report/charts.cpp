@@ -180,7 +180,7 @@ std::vector<Plot> charts_of(const std::vector<Profile>& profiles) {
         "rows to an odd number of words.",
         memory::kBanks},
        {{"Stride between lanes, words", "words"},
-        {"Conflict degree, passes", "passes"},
+        {"Conflict degree", "passes"},
         {"4-byte loads"},
         "bank model"},
        add_banks);

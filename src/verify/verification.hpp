@@ -16,12 +16,14 @@ struct TimedKernel {
   std::string name;
   Workload workload;
   double measured_us;
+  std::string set{};  // a word of verify::kSet; empty in a file of 0.2.0
 };
 
 struct KernelTimes {
   Device device{};  // what tells one kind of GPU from another
   std::vector<TimedKernel> kernels{};
   std::vector<Gap> gaps{};
+  std::string no_library{};  // why there are none of its products, which is no gap
 };
 
 // The times in a verify.json. Throws InputError.

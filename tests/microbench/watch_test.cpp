@@ -9,7 +9,7 @@
 #include "harness/sampler.hpp"
 #include "support/catch.hpp"
 #include "topics/catalogue.hpp"
-#include "topics/verify.hpp"
+#include "topics/on_request.hpp"
 
 namespace warpgauge {
 namespace {

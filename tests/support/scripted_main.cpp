@@ -164,8 +164,8 @@ void run_job(const Job& job, const Json& script) {
       send_disturbed(task);
       continue;
     }
-    for (const std::string& form : task.forms) send_form(task, form);
-    if (!job.settings.plan_only && task.forms.empty()) {
+    for (const std::string& form : task.inputs) send_form(task, form);
+    if (!job.settings.plan_only && task.inputs.empty()) {
       for (const Series& series : measure(task, script)) send(series);
     }
     if (ends_in_fault(task, script)) return;

@@ -1,0 +1,46 @@
+// Launches one warp's one request for each line of standard input, for the counters to count. A
+// line has 1 for a store or 0, the width, and each lane's index, which is -1 for an inactive lane.
+#include <cuda_runtime.h>
+
+#include <iostream>
+
+namespace {
+
+constexpr unsigned kLanes = 32;
+
+struct Indices {
+  long long of_lane[kLanes];  // NOLINT(modernize-avoid-c-arrays)
+};
+
+template <class T>
+__global__ void one_request(void* memory, Indices indices, bool store, T* sink) {
+  const long long index = indices.of_lane[threadIdx.x];
+  if (index < 0) return;
+  T* element = static_cast<T*>(memory) + index;
+  __shared__ T held[kLanes];
+  if (store) {
+    *element = T{};
+  } else {
+    held[threadIdx.x] = *element;
+  }
+  __syncwarp();
+  if (sink != nullptr) *sink = held[index % kLanes];
+}
+
+}  // namespace
+
+int main() {
+  void* memory = nullptr;
+  if (cudaMalloc(&memory, std::size_t{64} << 20U) != cudaSuccess) return 1;
+  bool store = false;
+  for (int width = 0; std::cin >> store >> width;) {
+    Indices indices{};
+    for (long long& index : indices.of_lane) std::cin >> index;
+    if (width == 1) one_request<char><<<1, kLanes>>>(memory, indices, store, nullptr);
+    if (width == 2) one_request<short><<<1, kLanes>>>(memory, indices, store, nullptr);
+    if (width == 4) one_request<int><<<1, kLanes>>>(memory, indices, store, nullptr);
+    if (width == 8) one_request<int2><<<1, kLanes>>>(memory, indices, store, nullptr);
+    if (width == 16) one_request<int4><<<1, kLanes>>>(memory, indices, store, nullptr);
+  }
+  return cudaDeviceSynchronize() == cudaSuccess ? 0 : 1;
+}
