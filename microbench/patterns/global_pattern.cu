@@ -24,13 +24,14 @@ struct Spread {
   unsigned warps_in_column = ~0U;
 };
 
+// The offsets are in memory, since a parameter that each lane indexes takes 32 turns.
 template <int Width, Cache Policy, bool Store>
 __global__ void __launch_bounds__(kMaxBlockThreads)
-    repeat_pattern(std::byte* base, LaneOffsets offsets, Spread spread, unsigned* sink) {
+    repeat_pattern(std::byte* base, const LaneOffsets* offsets, Spread spread, unsigned* sink) {
   const unsigned lane = threadIdx.x % kWarpLanes;
-  if ((offsets.active >> lane & 1U) == 0) return;
+  if ((offsets->active >> lane & 1U) == 0) return;
   const unsigned warp = (blockIdx.x * spread.warps) + (threadIdx.x / kWarpLanes);
-  std::byte* first = base + offsets.bytes[lane] +
+  std::byte* first = base + offsets->bytes[lane] +
                      (warp / spread.warps_in_column * Repeats::kColumnBytes) +
                      (warp % spread.warps_in_column * spread.step_bytes * kRequestsPerWarp);
   unsigned digest = 0;
@@ -108,9 +109,11 @@ Trial prepare_global(const Gpu& gpu, Option level, const WarpRequest& request) {
   if (request.store) kernel = global_kernel<Cache::l2, true>(request.lane_bytes);
   prefer_l1(kernel);
   if (level == patterns::kLevel("dram")) fill_pattern(gpu.workspace(), fresh_seed());
-  const Work work = [=, &gpu, offsets = offsets_of(request)](cudaStream_t on) {
+  auto* offsets = gpu.results<LaneOffsets>();
+  gpu.upload(offsets, std::vector{offsets_of(request)});
+  const Work work = [=, &gpu](cudaStream_t on) {
     launch(kernel, {on, spread.blocks, spread.warps * kWarpLanes}, gpu.workspace().data, offsets,
-           spread, gpu.results<unsigned>());
+           spread, reinterpret_cast<unsigned*>(offsets + 1));
   };
   std::set places(request.addresses.begin(), request.addresses.end());
   places.erase(std::nullopt);

@@ -70,8 +70,9 @@ struct Attention {
   [[nodiscard]] TiledTime decode(int rows, int splits) const {
     const double heads = batch_of(op) * key_heads_of(op);
     const double waves = std::ceil(heads * splits / pipeline.sms);
-    const double on_sm =
-        (waves * std::ceil(all_stages() / splits) * stage_us(rows)) + between_tiles_us();
+    // A block's warps have a part of the keys each, and merge their results as the splits do.
+    const double on_sm = (waves * std::ceil(all_stages() / splits) * stage_us(rows)) +
+                         between_tiles_us() + pipeline.fill_us;
     const double read = heads * 2 * op.keys * op.head_size * type.bytes;
     const double results = batch_of(op) * op.heads * op.queries * op.head_size * 4;
     return {whole_us(rows, on_sm, read) + pipeline.merge_us(splits, results),

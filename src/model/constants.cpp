@@ -32,8 +32,10 @@ double Constants::operator()(const FigureInfo& figure) const {
                   metric == nullptr || metric->reason.empty() ? "" : " (" + metric->reason + ')'));
 }
 
-std::map<double, double> Constants::curve(const CurveTable& table, const Fields& wanted) const {
-  std::map<double, double> points;
+const std::map<double, double>& Constants::curve(const CurveTable& table,
+                                                 const Fields& wanted) const {
+  auto& points = curves_[{&stored_rows(profile_, table), table.x.name, table.y.name, wanted}];
+  if (!points.empty()) return points;
   for (const auto& [row_x, row_y] : read_curve(profile_, table, wanted)) {
     if (is_usable(row_x) && is_usable(row_y)) points[row_x] = row_y;
   }

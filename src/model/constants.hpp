@@ -30,8 +30,8 @@ class Constants {
     return bytes > 0 ? bytes / ((*this)(rate) * 1e3) : 0;
   }
 
-  [[nodiscard]] std::map<double, double> curve(const CurveTable& table,
-                                               const Fields& wanted = {}) const;
+  [[nodiscard]] const std::map<double, double>& curve(const CurveTable& table,
+                                                      const Fields& wanted = {}) const;
   [[nodiscard]] double at(const CurveTable& table, double x, const Fields& wanted = {}) const {
     return between(curve(table, wanted), x);
   }
@@ -42,6 +42,10 @@ class Constants {
  private:
   const Profile& profile_;
   Device device_;
+  // By rows, columns and what was wanted: a search or a step reads one curve many times.
+  mutable std::map<std::tuple<const Json*, std::string, std::string, Fields>,
+                   std::map<double, double>>
+      curves_;
 };
 
 }  // namespace warpgauge

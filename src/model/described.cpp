@@ -227,7 +227,7 @@ class DescribedKernel {
       warnings.emplace_back("it uses shared memory, but \"shared_bytes\" gives its blocks none");
     if (work_.paths > work_.threads) warnings.emplace_back("it has more paths than threads");
     for (const MemoryAccess& access : work_.global) {
-      if (Number(access.block_footprint_bytes) > access.footprint_bytes)
+      if (Number(access.block_footprint_bytes) > Number(access.footprint_bytes))
         warnings.emplace_back("one block's footprint exceeds that of all");
       if (access.multicast > blocks_)
         warnings.emplace_back("a multicast reaches more blocks than there are");

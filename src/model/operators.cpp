@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <numeric>
 
 #include "model/streams.hpp"
 #include "model/tiled.hpp"
@@ -67,7 +68,13 @@ KernelCost operator_cost(const Constants& gpu, const Operator& op, bool cold, Du
   const double written = needs.written * (needs.flop > 0 ? type.result_bytes : type.bytes);
   const double missed = cold ? 1 : l2_miss_share(gpu, read + written);
   const Pipeline pipeline(gpu);
-  const double in_dram = dram_us(gpu, read * missed, written * missed);
+  // A product's stage takes one short piece of each row, which is slower than reading in order. The
+  // next stage takes the piece beside it, which wins half of that back.
+  GlobalRequest tile;
+  if (op.kind == "matmul")
+    tile.dram_stride_bytes = std::midpoint(gpu(memory::kDramFetch), Pipeline::kRowBytes);
+  const double in_dram = dram_us(
+      gpu, dram_bytes(gpu, tile, MemoryAccess::Kind::read, read * missed).read, written * missed);
   const double in_l2 = in_l2_us(gpu, read, written);
   const double in_memory = std::max(in_dram, in_l2);
   const double ends = pipeline.fill_us + pipeline.drain_us;

@@ -60,16 +60,28 @@ double tag_passes(const Constants& gpu, double lines) {
   return lines / gpu.device(&Device::warp_size) / gpu(memory::kL1Coalescing.random);
 }
 
-// What a level moves a second in that pattern, over what it moves when read in order.
-double pattern_rate(const Constants& gpu, const memory::Coalescing& level, bool is_random,
-                    double stride_bytes) {
+// What a level moves a second in some pattern, over what it moves when read in order.
+double share_of_rate(const Constants& gpu, const memory::Coalescing& level, const Param<>& by,
+                     double x, const Fields& wanted) {
   using namespace memory;
-  const auto by_stride = gpu.curve({level.table, kStride, Coalescing::kMovedRate},
-                                   {kPattern("strided"), kWidth(4), kOffset(0)});
-  const double rate =
-      is_random ? gpu.at({level.table, kWidth, Coalescing::kMovedRate}, 4, {kPattern("random")})
-                : between(by_stride, stride_bytes);
-  return std::min(1.0, rate / between(by_stride, 4));
+  const double in_order = gpu.at({level.table, kStride, Coalescing::kMovedRate}, 4,
+                                 {kPattern("strided"), kWidth(4), kOffset(0)});
+  return std::min(1.0, gpu.at({level.table, by, Coalescing::kMovedRate}, x, wanted) / in_order);
+}
+
+double random_rate(const Constants& gpu, const memory::Coalescing& level) {
+  return share_of_rate(gpu, level, memory::kWidth, 4, {memory::kPattern("random")});
+}
+
+bool is_dense(const Constants& gpu, const GlobalRequest& request) {
+  return request.sectors * gpu(memory::kL1Sector) >= request.lines * gpu(memory::kL1Line);
+}
+
+// For that many bytes in requests of one sector, as a warp's 1-byte loads are.
+double short_requests_us(const Constants& gpu, double bytes) {
+  return gpu.microseconds(bytes, memory::kL2Read) /
+         share_of_rate(gpu, memory::kL2Coalescing, memory::kStride, 1,
+                       {memory::kPattern("strided"), memory::kWidth(1)});
 }
 
 }  // namespace
@@ -112,7 +124,7 @@ GlobalRequest global_request(const Constants& gpu, const WarpRequest& request) {
       .fetched_bytes = covered(fetch) * shared,
       .cached_bytes = covered(line) * shared,
       .has_holes = useful < covered(sector) * shared,
-      .l2_stride_bytes = static_cast<double>(sector) * covered(line) / covered(sector),
+
       .dram_stride_bytes = static_cast<double>(fetch) * covered(kWidestStride) / covered(fetch)};
   // Lines in order spread evenly over the tags, of which there are four on every GPU since Volta.
   shape.l1_passes = std::max<double>(passes_of(gpu.banks(), request, Pairs::stay_apart),
@@ -164,24 +176,36 @@ double fullest_bin(double balls, double bins) {
 
 double l2_read_us(const Constants& gpu, const GlobalRequest& request, double bytes) {
   const double time = gpu.microseconds(bytes, memory::kL2Read);
-  if (!request.is_random && request.l2_stride_bytes <= gpu(memory::kL1Sector)) return time;
-  return time /
-         pattern_rate(gpu, memory::kL2Coalescing, request.is_random, request.l2_stride_bytes);
+  if (is_dense(gpu, request)) return time;
+  // Each line is one message, and the probe's lanes at random have a line each.
+  const double lines_us =
+      time * request.lines / request.sectors / random_rate(gpu, memory::kL2Coalescing);
+  return std::max({time, lines_us, short_requests_us(gpu, bytes / request.sectors)});
 }
 
 double l2_write_us(const Constants& gpu, const GlobalRequest& request, double bytes) {
   const double time = gpu.microseconds(bytes, memory::kL2Write);
-  if (!request.has_holes || !gpu.find(memory::kScatteredWrites)) return time;
-  return std::max(time, gpu.microseconds(bytes / gpu(memory::kL1Sector), memory::kScatteredWrites));
+  const double sector = gpu(memory::kL1Sector);
+
+  if (!request.has_holes && is_dense(gpu, request)) return time;
+  const double lines_share = request.lines / request.sectors;
+  if (!request.has_holes || !gpu.find(memory::kScatteredWrites))
+    return std::max(time, short_requests_us(gpu, bytes * lines_share));
+  // A line that is written in part costs what a lone word adds to a whole sector.
+  return std::max(time, std::lerp(time, gpu.microseconds(bytes / sector, memory::kScatteredWrites),
+                                  lines_share));
 }
 
 DramBytes dram_bytes(const Constants& gpu, const GlobalRequest& request, MemoryAccess::Kind kind,
                      double fetched) {
   using Kind = MemoryAccess::Kind;
+  using namespace memory;
+  if (fetched == 0) return {};
   double bytes = fetched;
-  if (bytes > 0 && (request.is_random || request.dram_stride_bytes > gpu(memory::kDramFetch)))
-    bytes /=
-        pattern_rate(gpu, memory::kDramCoalescing, request.is_random, request.dram_stride_bytes);
+  if (request.is_random) bytes /= random_rate(gpu, kDramCoalescing);
+  if (request.dram_stride_bytes > gpu(kDramFetch))
+    bytes /= share_of_rate(gpu, kDramCoalescing, kStride, request.dram_stride_bytes,
+                           {kPattern("strided"), kWidth(4), kOffset(0)});
   // Stores that leave no fetch out move only their own sectors.
   if (kind == Kind::write && request.has_holes && !request.is_random &&
       request.dram_stride_bytes <= gpu(memory::kDramFetch))

@@ -18,9 +18,7 @@ struct GlobalRequest {
   double cached_bytes = 0;   // in whole lines
   bool has_holes = false;    // it leaves a part of some sector alone
   bool is_random = false;
-  // A level is slower where the granules that it moves lie apart. Each is that of a strided load
-  // that uses as few of them.
-  double l2_stride_bytes = 0;
+  // DRAM is slower where the fetches lie apart. This is the stride of a load that has them so.
   double dram_stride_bytes = 0;
   double atomic_turns = 0;  // a sector's words go together, and lanes on one word take turns
 };

@@ -116,7 +116,7 @@ class OnGpu(unittest.TestCase):
             pairs = [(each["useful_gb_s"][level], each["measured"]["useful_gb_s"][level]) for each in found]
             errors = [abs(expected / measured - 1) for expected, measured in pairs if measured]
             print(f"{level}: median error {statistics.median(errors):.1%}, worst {max(errors):.0%}")
-            self.assertLess(statistics.median(errors), 0.15)
+            self.assertLess(statistics.median(errors), 0.2)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,4 @@
-#include "hardware/laws.hpp"
 
-#include <numeric>
 
 #include "numerics/line.hpp"
 #include "support/catch.hpp"
@@ -41,18 +39,6 @@ TEST_CASE("a line's interval holds the planted slope about as often as it says")
 TEST_CASE("points that do not decide a line give none") {
   CHECK_FALSE(fit_line({{1, {2}}, {2, {3}}}));
   CHECK_FALSE(fit_line({{4, {2}}, {4, {3}}, {4, {5}}}));
-}
-
-TEST_CASE("the bank model gives the textbook degrees") {
-  const BankLayout layout{32, 4};
-  for (unsigned stride = 1; stride <= 64; ++stride) {
-    CHECK(conflict_degree(layout, 4, stride, true) == std::gcd(stride, 32U));
-  }
-  CHECK(conflict_degree(layout, 4, 0, true) == 1);
-  CHECK(conflict_degree(layout, 1, 4, true) == 1);
-  CHECK(conflict_degree(layout, 8, 1, true) == 2);
-  CHECK(conflict_degree(layout, 16, 1, false) == 4);
-  CHECK(conflict_degree(layout, 16, 8, false) == 32);
 }
 
 }  // namespace warpgauge

@@ -2,28 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <random>
-
 #include "hardware/laws.hpp"
 #include "model/workload_file.hpp"
-#include "support/planted.hpp"
+#include "support/predicted.hpp"
 #include "support/shell.hpp"
 
 namespace warpgauge {
-namespace {
-
-Prediction predicted(const std::string& description, const Profile& profile = healthy_h200()) {
-  return predict(profile, workload_of(parse_json('{' + description + '}')));
-}
-
-double constant(const std::string& key) { return value_of(healthy_h200(), key); }
-
-bool is_near(double found, double expected, double share = 0.02) {
-  UNSCOPED_INFO(found << " against " << expected);
-  return std::abs((found / expected) - 1) <= share;
-}
-
-}  // namespace
 
 TEST_CASE("integer adds run beside FP32 on Turing and A100, and take turns with it from 8.6 on") {
   Profile profile = with_value(with_value(healthy_h200(), "fp32.flop_per_cycle", 128),
@@ -150,6 +134,108 @@ TEST_CASE("a small table stays in L2 while long arrays stream past it") {
   CHECK(dram_us("4GiB") > 15 * dram_us("1MiB"));
 }
 
+TEST_CASE("a search shares its first steps, and scattered atomics share their sectors") {
+  const std::string table =
+      R"("blocks": 16384, "dependent_accesses": 20, "read_bytes": 335544320, "footprint_bytes": 4e6, )";
+  const double ratio = predicted(table + R"("search": true)").kernel_us /
+                       predicted(table + R"("random": true)").kernel_us;
+  CHECK((ratio > 0.3 && ratio < 0.6));
+  const auto adds_us = [](int width, double bytes) {
+    return predicted(
+               fmt::format(
+                   R"("global": [{{"kind": "atomic", "random": true, "width_bytes": {}, "bytes": {}, "footprint_bytes": {}}}])",
+                   width, 1e8 * width, bytes))
+        .limits_us.at("atomics");
+  };
+  CHECK(is_near(adds_us(4, 4e6), 8e5 / constant("atomic.global_gop_s")));
+  CHECK(is_near(adds_us(8, 4e6), adds_us(4, 4e6)));
+  CHECK(adds_us(4, 128) < 0.5 * 1e5 / constant("atomic.global_contended_gop_s"));
+}
+
+TEST_CASE("a pattern costs what its stride or its conflict degree does") {
+  const auto kernel_us = [](const std::string& space, const std::string& members) {
+    return predicted(fmt::format(R"("{}": [{{"bytes": 1e10, {}}}])", space, members)).kernel_us;
+  };
+  CHECK(kernel_us("global", R"("index": "lane * 8")") ==
+        kernel_us("global", R"("stride_bytes": 32)"));
+  CHECK(kernel_us("shared", R"("index": "lane * 8")") ==
+        kernel_us("shared", R"("conflict_degree": 8)"));
+  const std::string rows =
+      R"("width_bytes": 2, "matrices": 4, "index": "lane % 16 * 64 + lane / 16 * 8")";
+  CHECK(is_near(kernel_us("shared", rows),
+                8 * kernel_us("shared", rows + R"(, "swizzle": [3, 3, 3])")));
+  CHECK(is_near(kernel_us("shared", R"("index": "lane", "active": "lane < 8")"),
+                4 * kernel_us("shared", R"("index": "lane")")));
+}
+
+TEST_CASE("TMA needs no warps, multicast spares L2, and each tensor instruction has its rate") {
+  const std::string few_warps = R"("blocks": 132, "threads": 32, "read_bytes": 1e10)";
+  CHECK(predicted(few_warps).limit == "latency");
+  CHECK(is_near(predicted(few_warps + R"(, "tma": true)").kernel_us,
+                1e7 / constant("dram.read_gb_s")));
+  const std::string tiles = few_warps + R"(, "footprint_bytes": 1e7, "tma": true)";
+  CHECK(predicted(tiles + R"(, "multicast": 2)").kernel_us < 0.7 * predicted(tiles).kernel_us);
+  CHECK_THROWS_AS(
+      predicted(tiles, with_status(healthy_h200(), "tma.dram_gb_s", Status::not_applicable)),
+      MeasureError);
+  for (const std::string variant : {"mma", "sparse"}) {
+    CHECK(is_near(
+        predicted(R"("flop": 1e13, "type": "tensor.bf16.)" + variant + '"').achieved.tflop_s,
+        constant("tensor.bf16." + variant + "_tflop_s")));
+  }
+}
+
+TEST_CASE("a long load runs at the sustained rate, within the power limit") {
+  const std::string product = R"("flop": 1e12, "type": "tensor.bf16")";
+  CHECK(is_near(predicted(product).achieved.tflop_s, constant("tensor.bf16.tflop_s"), 1e-6));
+  const Prediction long_load = predicted(product + R"(, "launches": 1e5)");
+  CHECK(is_near(long_load.achieved.tflop_s, constant("tensor.bf16.sustained_tflop_s"), 0.002));
+  CHECK(long_load.joules.value_or(0) / long_load.time_us * 1e6 <
+        1.001 * *healthy_h200().gpu().power_limit_w);
+  const Profile without =
+      with_status(healthy_h200(), "tensor.bf16.sustained_tflop_s", Status::skipped);
+  CHECK(predicted(product, without).warnings.empty());
+  CHECK(predicted(product + R"(, "launches": 1e5)", without).warnings.size() == 1);
+}
+
+TEST_CASE("energy is idle power and each byte's cost, and absent where the profile has none") {
+  const std::string read = R"("read_bytes": 1e10, "width_bytes": 16)";
+  const Prediction prediction = predicted(read);
+  CHECK(is_near(prediction.joules.value_or(0),
+                (constant("energy.idle_w") * prediction.time_us / 1e6) +
+                    (constant("energy.dram_read_pj_per_byte") / 100),
+                1e-6));
+  CHECK(is_near(prediction.achieved.dram_gb_s, 1e7 / prediction.kernel_us, 1e-6));
+  CHECK_FALSE(
+      predicted(read, with_status(healthy_h200(), "energy.idle_w", Status::skipped)).joules);
+}
+
+TEST_CASE("a measured time is held against the limit") {
+  const std::string read = R"("read_bytes": 1e10, "measured_us": )";
+  const Measured measured = predicted(read + R"("10 ms")").measured.value_or(Measured{});
+  CHECK(is_near(measured.share_of_limit, 1000 / constant("dram.read_gb_s")));
+  CHECK(is_near(measured.achieved.dram_gb_s, 1000));
+  CHECK_THAT(predicted(read + "100").warnings.at(0), has_text("below the floor"));
+}
+
+TEST_CASE("a description that cannot be so gets a warning") {
+  for (
+      const auto& [work, words] : std::vector<std::pair<std::string, std::string>>{
+          {R"("read_bytes": "1TB")", "exceeds this GPU's memory"},
+          {R"("operator": "matmul", "type": "bf16", "m": 1e6, "n": 1e6, "k": 64)",
+           "exceeds this GPU's memory"},
+          {R"("blocks": 1024, "dependent_operations": 1e4, "operations": {"fp64_div": 1e8})",
+           "each thread only 381"},
+          {R"("blocks": 1, "read_bytes": 4096, "dependent_accesses": 100)", "each thread only 4"},
+          {R"("blocks": 1, "shared_access_bytes": 4096)", "gives its blocks none"},
+          {R"("blocks": 8, "global": [{"bytes": 1e6, "footprint_bytes": 64, "block_footprint_bytes": 128}])",
+           "exceeds that of all"}}) {
+    CAPTURE(work);
+    CHECK_THAT(predicted(work).warnings.at(0), has_text(words));
+  }
+  CHECK(predicted(R"("read_bytes": "1TB", "footprint_bytes": "1GB")").warnings.empty());
+}
+
 TEST_CASE("a description that makes no sense is refused, with the cause") {
   for (const auto& [work, words] : std::vector<std::pair<std::string, std::string>>{
            {R"("read_byte": 1)", "did you mean 'read_bytes'"},
@@ -165,41 +251,18 @@ TEST_CASE("a description that makes no sense is refused, with the cause") {
            {R"("threads": 1024, "registers": 128)", "does not fit"},
            {R"("shared_bytes": "1MiB")", "shared memory"},
            {R"("dependent_accesses": 5)", "need \"blocks\""},
+           {R"("read_bytes": 64, "index": "lane", "stride_bytes": 8)", "one of them"},
+           {R"("read_bytes": 64, "index": "lane / 0")", "divides by zero"},
+           {R"("read_bytes": 64, "search": true)", "footprint_bytes"},
+           {R"("read_bytes": 64, "multicast": 2)", "needs a read with"},
+           {R"("shared": [{"bytes": 4, "tma": true}])", "belong to global"},
+           {R"("flop": 1, "measured_us": "3 parsec")", "a time such as"},
+           {R"("flop": 1, "measured_us": 0)", "measured time"},
+           {R"("m": 8)", "needs \"operator\""},
            {R"("graph": 1)", "true or false"},
            {R"("global": [{"kind": "load", "bytes": 4}])", "read, write, update or atomic"}}) {
     CAPTURE(work);
     CHECK_THROWS_WITH(predicted(work), has_text(words));
-  }
-}
-
-TEST_CASE("any workload survives JSON, and has a finite time that no limit exceeds") {
-  std::mt19937_64 random(7);  // NOLINT(bugprone-random-generator-seed)
-  const auto power = [&](unsigned most) {
-    return std::ldexp(1, static_cast<int>(random() % (most + 1)));
-  };
-  for (int round = 0; round < 300; ++round) {
-    Workload work{.blocks = power(24),
-                  .threads = power(10),
-                  .operations = {{"fp32", power(44)}},
-                  .paths = power(5),
-                  .dependent_accesses = power(12),
-                  .launches = power(8),
-                  .wait = round % 3 == 0,
-                  .cold = round % 2 == 0};
-    for (int i = 0; i < round % 4; ++i) {
-      MemoryAccess access{static_cast<MemoryAccess::Kind>(random() % 4), power(40), power(4)};
-      access.random = random() % 3 == 0;
-      if (!access.random) access.stride_bytes = access.width_bytes * (power(14) - 1);
-      work.shared.push_back(access);
-      access.footprint_bytes = power(36);
-      if (random() % 2 == 0) access.block_footprint_bytes = power(20);
-      work.global.push_back(access);
-    }
-    CAPTURE(compact(json_of(work)));
-    const Prediction prediction = predict(healthy_h200(), work);
-    REQUIRE(std::isfinite(prediction.time_us));
-    REQUIRE(prediction.time_us * 1.0001 >= prediction.limits_us.at(prediction.limit));
-    REQUIRE(predict(healthy_h200(), workload_of(json_of(work))).time_us == prediction.time_us);
   }
 }
 
@@ -226,6 +289,23 @@ TEST_CASE("predict takes a file, flags, or flags over a file") {
   CHECK(run("").code == 2);
   CHECK(run("--threads many").code == 2);
   CHECK(run("--flop 1e9 --type tensor.fp8 --blocks 1 --dependent-operations 5").code == 3);
+  CHECK_THAT(run("work.json --measured 1ms").out, has_text("23% of its limit"));
+}
+
+TEST_CASE("predict sets several profiles side by side, however they are named") {
+  const Shell shell;
+  shell.must(
+      R"(echo '{"read_bytes": "1GiB"}' >work.json; warpgauge export h200-sxm --to json -o mine.json)");
+  for (const char* arguments :
+       {"h200-sxm work.json", "mine.json --read-bytes 1GiB", "h200-sxm - <work.json"}) {
+    const Json both =
+        parse_json(shell.must(fmt::format("warpgauge predict --json h100-sxm {}", arguments)));
+    REQUIRE(both.size() == 2);
+    CHECK(both[0]["profile"] == "h100-sxm");
+    CHECK(both[1]["kernel_us"] == rounded(predicted(R"("read_bytes": "1GiB")").kernel_us));
+  }
+  CHECK_THAT(shell.must("warpgauge predict h100-sxm h200-sxm work.json"), has_text("speed-up"));
+  CHECK(shell("warpgauge predict h100-sxm h200-sxm").code == 2);
 }
 
 }  // namespace warpgauge

@@ -37,6 +37,7 @@ TEST_CASE("verify reports what its worker timed, and what went wrong") {
     const ShellResult result = verify(script);
     REQUIRE(result.code == 0);
     CHECK_THAT(result.err, has_text("the profile is of NVIDIA H200, but"));
+    CHECK_THAT(result.err, has_text("library products were left out: no library"));
     const Json kernels = parse_json(result.out)["kernels"];
     REQUIRE(kernels.size() == 1);
     CHECK(kernels[0]["measured_us"] == 500);

@@ -17,6 +17,23 @@ class Module(unittest.TestCase):
         self.addCleanup(folder.cleanup)
         self.file = Path(folder.name) / "-a b"
 
+    def test_predict_takes_keywords_a_description_or_a_step(self):
+        product = {"operator": "matmul", "type": "bf16", "m": 4096, "n": 4096, "k": 4096}
+        alone = warpgauge.predict("h100-sxm", **product)
+        self.assertEqual(alone, warpgauge.predict(RESULT, product))
+        self.assertLess(alone["floor_us"], alone["kernel_us"])
+        step = warpgauge.predict("h100-sxm", [product, product], graph=True)
+        self.assertAlmostEqual(step["kernel_us"], 2 * alone["kernel_us"], 2)
+        with self.assertRaisesRegex(warpgauge.Error, "^matmul takes"):
+            warpgauge.predict("h100-sxm", product, k=None)
+        with self.assertWarnsRegex(UserWarning, "exceeds this GPU's memory"):
+            warpgauge.predict("h100-sxm", read_bytes="1TB")
+
+    def test_access_takes_an_index_or_lanes(self):
+        self.assertEqual(warpgauge.access("h100-sxm", shared=True, index="lane * 4")["passes"], 4)
+        lanes = [*range(0, 128, 8), *[None] * 16]
+        self.assertEqual(warpgauge.access("h100-sxm", global_=True, lanes=lanes)["sectors"], 16)
+
     def test_a_profile_is_plain_data_however_it_was_saved(self):
         text = (RESULT / "profile.json").read_text()
         self.file.write_text(text, encoding="utf-16")

@@ -434,6 +434,27 @@ PROBES: dict[str, Kernels] = {
     },
 }
 
+
+def patterns() -> Kernels:
+    """Those of `access --measure`."""
+    kernels = {}
+    for width, suffix in WIDTHS.items():
+        kernels[f"flood_pattern<false,{width},0>"] = Expectation({lds(width): 16})
+        kernels[f"flood_pattern<true,{width},0>"] = Expectation({sts(width): 16})
+        for variant, opcode in (
+            ("0,false", ldg(width, THROUGH_L1)),
+            ("1,false", ldg(width, PAST_L1)),
+            ("1,true", rf"STG\.E{suffix}(\.SYS)?"),
+        ):
+            kernels[f"repeat_pattern<{width},{variant}>"] = Expectation({opcode: 8}, Timed.LOOP)
+    for count, shape in ((1, "M88"), (2, r"M88\.2"), (4, r"M88\.4")):
+        kernels[f"flood_pattern<false,16,{count}>"] = Expectation({rf"LDSM\.16\.{shape}": 16})
+        kernels[f"flood_pattern<true,16,{count}>"] = Expectation({rf"STSM\.16\.{shape}": 16}, exists_on=since(90))
+    return kernels
+
+
+PATTERNS = patterns()
+
 # These set up, verify or watch, and no figure is their time.
 UNTIMED = {
     "check_sums",

@@ -38,7 +38,7 @@ class Probes(unittest.TestCase):
         self.assertEqual({probe["name"] for probe in listed}, set(expect.PROBES))
 
     def test_each_kernel_is_expected_or_untimed(self):
-        known = expect.UNTIMED.union(*expect.PROBES.values())
+        known = expect.UNTIMED.union(*expect.PROBES.values(), expect.PATTERNS)
         for architecture, kernels in built().items():
             self.assertEqual(set(kernels), known, f"sm_{architecture}")
 
@@ -46,7 +46,7 @@ class Probes(unittest.TestCase):
         faults = {
             f"sm_{architecture} {name}: {fault}"
             for architecture, kernels in built().items()
-            for probe in expect.PROBES.values()
+            for probe in (*expect.PROBES.values(), expect.PATTERNS)
             for name, expected in probe.items()
             if expected.exists_on(architecture)
             for fault in faults_of(kernels[name], expected, architecture)

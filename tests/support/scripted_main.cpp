@@ -30,6 +30,7 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "support/synthetic.hpp"
+#include "topics/on_request.hpp"
 
 namespace warpgauge {
 namespace {
@@ -95,6 +96,10 @@ std::vector<Series> measure(const Task& task, const Json& script) {
                         {"workload", R"({"read_bytes": "1GB", "write_bytes": "1GB"})"}};
     return {{task.name(), kernel, "us", {499, 500, 501}}};
   }
+  if (task.probe == &verify::kProducts) {
+    send(task.gap(Gap::Cause::skipped, "no library, as scripted"));
+    return {};
+  }
   SyntheticGpu gpu = planted();
   if (script.contains("slow_runs") && task.name() == "bandwidth.dram" &&
       is_among_first(script["slow_runs"]))
@@ -110,6 +115,18 @@ std::vector<Series> measure(const Task& task, const Json& script) {
     }
   }
   return taken;
+}
+
+// Three passes of two cycles in shared memory, or a rate in L2 and none in DRAM.
+void send_pattern(const Task& task, const std::string& input) {
+  using namespace patterns;
+  if (parse_json(input).contains("shared") != (task.probe == &kShared)) return;
+  if (task.probe == &kShared) {
+    send(Series{task.name(), {kLevel("one_bank")}, "cycles", {64}});
+    return send(Series{task.name(), {kNumber(0), kLevel("shared")}, "cycles", {6}});
+  }
+  send(Series{task.name(), {kNumber(0), kLevel("l2")}, "GB/s", {700}});
+  send(Gap{task.name(), {kNumber(0), kLevel("dram")}, Gap::Cause::skipped, "as scripted"});
 }
 
 void send_disturbed(const Task& task) {
@@ -164,7 +181,8 @@ void run_job(const Job& job, const Json& script) {
       send_disturbed(task);
       continue;
     }
-    for (const std::string& form : task.inputs) send_form(task, form);
+    for (const std::string& input : task.inputs)
+      task.name().starts_with("access.") ? send_pattern(task, input) : send_form(task, input);
     if (!job.settings.plan_only && task.inputs.empty()) {
       for (const Series& series : measure(task, script)) send(series);
     }

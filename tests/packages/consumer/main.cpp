@@ -25,6 +25,10 @@ int main() try {
   sum.global.push_back({warpgauge::MemoryAccess::Kind::read, 3.2e9});
   const warpgauge::Prediction prediction = gpu.predict(sum);
   sum.threads = 2048;
+  warpgauge::Workload product;
+  product.op = warpgauge::Operator{"matmul", "bf16", 4096, 4096, 4096};
+  warpgauge::WarpAccess column;
+  column.pattern.index = "lane * 32";
   int failures = 0;
   int number = 0;
   for (const bool holds : {
@@ -34,6 +38,10 @@ int main() try {
            gpu.keys().size() > 300,
            !peer.value && peer.status == "not_applicable" && peer.unit == "GB/s",
            prediction.limit == "dram" && prediction.time_us > 950 && prediction.time_us < 1050,
+           gpu.predict_step({{product, product}}).kernel_us == 2 * gpu.predict(product).kernel_us,
+           gpu.access(column).shared.value_or(warpgauge::SharedCost{}).passes == 32,
+           refuses(
+               "needs an index", [&] { return gpu.access({}); }),
            refuses(
                "threads", [&] { return gpu.predict(sum); }),
            refuses(
