@@ -18,9 +18,17 @@ struct LibraryProduct {
 };
 
 using tensor::kType;
+// Chosen after the model was settled.
 // clang-format off
 constexpr auto kLibraryProducts = std::to_array<LibraryProduct>({
-    {kType("bf16"), 1, 4096, 4096}, {kType("bf16"), 4096, 4096, 4096}, {kType("fp8"), 512, 4096, 4096}, {kType("tf32"), 2048, 4096, 4096}, {kType("fp64"), 512, 4096, 4096},
+    {kType("bf16"), 1, 6144, 4096}, {kType("bf16"), 1, 28672, 4096}, {kType("bf16"), 4, 3584, 18944},
+    {kType("bf16"), 12, 5120, 13824}, {kType("bf16"), 24, 4608, 3584}, {kType("bf16"), 40, 8192, 3584},
+    {kType("bf16"), 80, 2304, 9216}, {kType("bf16"), 160, 12288, 4096}, {kType("bf16"), 320, 4096, 12288},
+    {kType("bf16"), 640, 1280, 5120}, {kType("bf16"), 900, 3584, 3584}, {kType("bf16"), 1400, 9216, 2304},
+    {kType("bf16"), 2500, 1792, 1792}, {kType("bf16"), 3584, 3584, 896}, {kType("bf16"), 5000, 4608, 4608},
+    {kType("bf16"), 8192, 5120, 6656}, {kType("fp16"), 20, 13824, 5120}, {kType("fp16"), 1800, 5120, 3456},
+    {kType("fp8"), 96, 18944, 3584}, {kType("fp8"), 3200, 6656, 4608}, {kType("tf32"), 1600, 3584, 4608},
+    {kType("fp64"), 1200, 2304, 2816},
 });
 // clang-format on
 

@@ -5,6 +5,7 @@
 #include <cuda_fp16.h>
 #include <warpgauge/workload.hpp>
 
+#include <cmath>
 #include <functional>
 #include <string>
 #include <vector>
@@ -50,10 +51,12 @@ class Arrays {
   unsigned* indices(unsigned limit, unsigned seed, std::size_t count);
 
   template <class T, class Expected>
-  [[nodiscard]] bool holds(const T* array, std::size_t count, const Expected& expected) const {
+  [[nodiscard]] bool holds(const T* array, std::size_t count, const Expected& expected,
+                           double tolerance = 0) const {
     const std::vector<T> found = gpu.fetch(array, count);
     for (std::size_t i = 0; i < count; ++i) {
-      if (found[i] != expected(i)) return false;
+      const bool is_near = std::abs(static_cast<double>(found[i]) - expected(i)) <= tolerance;
+      if (!is_near) return false;
     }
     return true;
   }
@@ -105,5 +108,11 @@ std::vector<Recipe> grid_recipes();
 std::vector<Recipe> irregular_recipes();
 std::vector<Recipe> arithmetic_recipes();
 std::vector<Recipe> tensor_recipes();
+
+// Chosen after the model was settled. A change to the model that heeds them makes them shaping
+// ones.
+std::vector<Recipe> layer_recipes();
+std::vector<Recipe> key_recipes();
+std::vector<Recipe> later_tensor_recipes();
 
 }  // namespace warpgauge::ordinary

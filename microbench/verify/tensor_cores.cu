@@ -89,6 +89,13 @@ MemoryAccess fragment_stores(double bytes, unsigned pitch) {
   return {.kind = Kind::write, .bytes = bytes, .width_bytes = 8, .pattern = rows_of(4, pitch / 2)};
 }
 
+// The same where a block's stores fill whole rows between them.
+MemoryAccess block_stores(double bytes, unsigned pitch, unsigned blocks) {
+  MemoryAccess stores = fragment_stores(bytes, pitch);
+  stores.block_footprint_bytes = bytes / blocks;
+  return stores;
+}
+
 template <unsigned Pad>
 Specimen tiled_product_of(Arrays& arrays) {
   constexpr unsigned kMmaOrder = 4096;
@@ -127,7 +134,122 @@ Specimen tiled_product_of(Arrays& arrays) {
       kMmaOrder, kMmaOrder);
 }
 
+constexpr unsigned kLayerWidth = 128;
+constexpr unsigned kLayerFragments = kLayerWidth / kFragment;
+constexpr unsigned kLayerRows = kThreads / kWarpLanes * kFragment;  // of a block
+
+// A small layer on many rows. A block stages its rows and all weights, and a warp takes 16 rows.
+__global__ void __launch_bounds__(kThreads, 2)
+    apply_layer(const __half* __restrict__ rows, const __half* __restrict__ weights, float* out) {
+  constexpr unsigned kHalf = kLayerWidth / 2;
+  __shared__ alignas(32) __half of_rows[kLayerRows][kHalf + 8];
+  __shared__ alignas(32) __half of_weights[kHalf][kLayerWidth + 8];
+  const unsigned top = threadIdx.x / kWarpLanes * kFragment;
+  Sums sums[kLayerFragments];
+  for (Sums& each : sums) wmma::fill_fragment(each, 0);
+#pragma unroll 1
+  for (unsigned start = 0; start < kLayerWidth; start += kHalf) {
+    stage_tile<kLayerRows, kHalf>(of_rows, rows + (blockIdx.x * kLayerRows * kLayerWidth) + start,
+                                  kLayerWidth);
+    stage_tile<kHalf, kLayerWidth>(of_weights, weights + (start * kLayerWidth), kLayerWidth);
+    __syncthreads();
+    for (unsigned at = 0; at < kHalf; at += kFragment) {
+      FragmentOfA row;
+      wmma::load_matrix_sync(row, &of_rows[top][at], kHalf + 8);
+      for (unsigned j = 0; j < kLayerFragments; ++j) {
+        FragmentOfB column;
+        wmma::load_matrix_sync(column, &of_weights[at][j * kFragment], kLayerWidth + 8);
+        wmma::mma_sync(sums[j], row, column, sums[j]);
+      }
+    }
+    __syncthreads();
+  }
+  float* corner = out + (((blockIdx.x * kLayerRows) + top) * kLayerWidth);
+  for (unsigned j = 0; j < kLayerFragments; ++j)
+    wmma::store_matrix_sync(corner + (j * kFragment), sums[j], kLayerWidth, wmma::mem_row_major);
+}
+
+Specimen layer_of(Arrays& arrays) {
+  constexpr unsigned kBlocks = 3000;
+  constexpr std::size_t kCount = std::size_t{kBlocks} * kLayerRows * kLayerWidth;
+  constexpr double kBytes = 2.0 * kCount;  // of the rows, and as many of the weights
+  const __half* rows = arrays.halves(1, kCount);
+  const __half* weights = arrays.halves(2, std::size_t{kLayerWidth} * kLayerWidth);
+  auto* out = arrays.output<float>(kCount);
+  return specimen_of(
+      apply_layer, kBlocks, kThreads,
+      {.global = {{Kind::read, kBytes, 16},
+                  {.bytes = kBytes,
+                   .width_bytes = 16,
+                   .footprint_bytes = 2 * kLayerWidth * kLayerWidth},
+                  block_stores(2 * kBytes, kLayerWidth, kBlocks)},
+       .shared = {{Kind::write, 2 * kBytes, 16},
+                  fragment_loads(kBytes, (kLayerWidth / 2) + 8),
+                  fragment_loads(8 * kBytes, kLayerWidth + 8)},
+       .operations = {{"tensor.fp16.mma", kBytes * kLayerWidth}},
+       .dependent_accesses = 2,
+       .dependent_shared_accesses = kLayerFragments,
+       .dependent_operations = kLayerFragments,
+       .barriers = 4},
+      [=, &arrays] {
+        return is_product(arrays.gpu, out, kCount / kLayerWidth, kLayerWidth, kLayerWidth);
+      },
+      rows, weights, out);
+}
+
+constexpr unsigned kPasses = 200;
+
+// Each warp holds its operands in registers, and adds their product up again and again.
+__global__ void multiply_held(const __half* a, const __half* b, float* c) {
+  constexpr unsigned kColumns = 4 * kFragment;
+  const unsigned top = thread_index() / kWarpLanes * kFragment;
+  FragmentOfA row;
+  FragmentOfB columns[4];
+  Sums sums[4];
+  wmma::load_matrix_sync(row, a + (top * kFragment), kFragment);
+  for (unsigned j = 0; j < 4; ++j) {
+    wmma::load_matrix_sync(columns[j], b + (j * kFragment), kColumns);
+    wmma::fill_fragment(sums[j], 0);
+  }
+#pragma unroll 8
+  for (unsigned pass = 0; pass < kPasses; ++pass) {
+    for (unsigned j = 0; j < 4; ++j) wmma::mma_sync(sums[j], row, columns[j], sums[j]);
+  }
+  for (unsigned j = 0; j < 4; ++j) {
+    for (float& sum : sums[j].x) sum = rintf(sum * (1.0F / kPasses));
+    wmma::store_matrix_sync(c + (top * kColumns) + (j * kFragment), sums[j], kColumns,
+                            wmma::mem_row_major);
+  }
+}
+
+Specimen held_product_of(Arrays& arrays) {
+  constexpr unsigned kBlocks = 2000;
+  constexpr std::size_t kHeldRows = std::size_t{kBlocks} * kLayerRows;
+  constexpr std::size_t kColumns = 4 * kFragment;
+  constexpr double kSums = 1.0 * kHeldRows * kColumns;
+  const __half* a = arrays.halves(1, kHeldRows * kFragment);
+  const __half* b = arrays.halves(2, kFragment * kColumns);
+  auto* c = arrays.output<float>(kHeldRows * kColumns);
+  return specimen_of(
+      multiply_held, kBlocks, kThreads,
+      {.global = {{Kind::read, 2.0 * kHeldRows * kFragment},
+                  {.bytes = 2 * kSums,
+                   .footprint_bytes = 2 * kFragment * kColumns,
+                   .pattern = rows_of(4, kColumns / 2)},
+                  block_stores(4 * kSums, kColumns, kBlocks)},
+       .operations = {{"tensor.fp16.mma", 2 * kSums * kFragment * kPasses},
+                      {"fp32", 2 * kSums},
+                      {"float_to_int", kSums}},
+       .dependent_accesses = 1,
+       .dependent_operations = kPasses},
+      [=, &arrays] { return is_product(arrays.gpu, c, kHeldRows, kColumns, kFragment); }, a, b, c);
+}
+
 }  // namespace
+
+std::vector<Recipe> later_tensor_recipes() {
+  return {{"mma_small_layer", layer_of}, {"mma_from_registers", held_product_of}};
+}
 
 std::vector<Recipe> tensor_recipes() {
   return {{"mma_conflicting", tiled_product_of<0>}, {"mma_padded", tiled_product_of<8>}};

@@ -50,5 +50,6 @@ warpgauge::Plan warpgauge::plan_of<warpgauge::verify::kKernels>(const Target& /*
   };
   add(verify::kSet("shaping"), {streaming_recipes(), grid_recipes(), irregular_recipes(),
                                 arithmetic_recipes(), tensor_recipes()});
+  add(verify::kSet("held_out"), {layer_recipes(), key_recipes(), later_tensor_recipes()});
   return plan;
 }

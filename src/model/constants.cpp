@@ -34,15 +34,19 @@ double Constants::operator()(const FigureInfo& figure) const {
 
 const std::map<double, double>& Constants::curve(const CurveTable& table,
                                                  const Fields& wanted) const {
-  auto& points = curves_[{&stored_rows(profile_, table), table.x.name, table.y.name, wanted}];
-  if (!points.empty()) return points;
+  const decltype(ReadCurve::request) request{&stored_rows(profile_, table), table.x.name,
+                                             table.y.name, wanted};
+  if (const auto known = std::ranges::find(curves_, request, &ReadCurve::request);
+      known != curves_.end())
+    return known->points;
+  std::map<double, double> points;
   for (const auto& [row_x, row_y] : read_curve(profile_, table, wanted)) {
     if (is_usable(row_x) && is_usable(row_y)) points[row_x] = row_y;
   }
   if (points.empty())
     throw MeasureError(
         fmt::format("this needs the probe {}, which the run lacks", table.probe.name));
-  return points;
+  return curves_.emplace_back(ReadCurve{request, std::move(points)}).points;
 }
 
 BankLayout Constants::banks() const {

@@ -1,6 +1,8 @@
 // A profile as the model reads it.
 #pragma once
 
+#include <deque>
+
 #include "hardware/banks.hpp"
 #include "profile/profile.hpp"
 #include "topics/memory.hpp"
@@ -42,10 +44,13 @@ class Constants {
  private:
   const Profile& profile_;
   Device device_;
-  // By rows, columns and what was wanted: a search or a step reads one curve many times.
-  mutable std::map<std::tuple<const Json*, std::string, std::string, Fields>,
-                   std::map<double, double>>
-      curves_;
+
+  // A search or a step reads one curve many times.
+  struct ReadCurve {
+    std::tuple<const Json*, std::string_view, std::string_view, Fields> request;
+    std::map<double, double> points;
+  };
+  mutable std::deque<ReadCurve> curves_;
 };
 
 }  // namespace warpgauge

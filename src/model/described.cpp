@@ -163,8 +163,11 @@ class DescribedKernel {
     if (!work_.dependent_type.empty())
       return length * gpu_(operation_type(work_.dependent_type).latency);
     Times latencies;
-    for (const auto& [name, count] : work_.operations)
-      latencies[name] = gpu_(operation_type(name).latency);
+    for (const auto& [name, count] : work_.operations) {
+      // A type that has no latency of its own is taken to lie beside the others' chain.
+      const FigureInfo& latency = operation_type(name).latency;
+      if (gpu_.find(latency) || work_.operations.size() == 1) latencies[name] = gpu_(latency);
+    }
     const double least = gpu_(compute::kFp32.latency);
     Chain chain(length);
     for (const auto& [name, cycles] : largest_first(latencies)) {
