@@ -8,8 +8,10 @@
 
 #include "base/statistics.hpp"
 #include "base/stopwatch.hpp"
+#include "base/text.hpp"
 #include "energy/burn.hpp"
 #include "energy/power_meter.hpp"
+#include "energy/retakes.hpp"
 #include "harness/pattern.hpp"
 #include "harness/plan.hpp"
 #include "tensor/tensor_variant.cuh"
@@ -129,16 +131,19 @@ void require_whole_board(const Target& gpu) {
     throw skipped("another process draws power on this GPU");
 }
 
-Plan plan_loads(const Target& target, const std::vector<Mix>& loads) {
+std::vector<Case> load_cases(const std::vector<Mix>& loads, bool on_zeros) {
+  return collect(loads, [=](Mix mix) {
+    mix.on_zeros = on_zeros;
+    return load_case(mix);
+  });
+}
+
+// Each of `loads` that met the power limit among the cases is taken again, on fewer SMs.
+Plan plan_loads(const Target& target, const std::vector<Mix>& loads,
+                const std::vector<std::vector<Case>>& groups) {
   require_whole_board(target);
   Plan plan;
-  // Zeros come first: after a load that meets the power limit, the clock takes seconds to recover.
-  for (const bool on_zeros : {true, false}) {
-    for (Mix mix : loads) {
-      mix.on_zeros = on_zeros;
-      plan.cases.push_back(load_case(mix));
-    }
-  }
+  for (const auto& cases : groups) plan.cases.insert(plan.cases.end(), cases.begin(), cases.end());
   plan.refine = [loads, top = target.device.max_sm_mhz](const std::vector<Outcome>& outcomes) {
     std::vector<Case> lighter;
     for (Mix mix : loads) {
@@ -186,10 +191,16 @@ Plan plan_of<energy::kLoads>(const Target& target) {
   std::vector<Mix> loads;
   for (const Role role : {Role::dram, Role::l2, Role::l1, Role::shared, Role::fp32, Role::fp64})
     loads.push_back({all_warps(target, role), target.sm_count});
-  Plan plan = plan_loads(target, loads);
-  // DRAM that is read at all draws a part of its power whatever the rate.
-  plan.cases.push_back(
-      load_case({all_warps(target, Role::dram), std::max(1U, target.sm_count / 25)}));
+  // DRAM that is read at all draws a part of its power whatever the rate. That case also lets the
+  // clock recover. Zeros add least to idle power, so they come just before it, at its temperature.
+  const Case trickle =
+      load_case({all_warps(target, Role::dram), std::max(1U, target.sm_count / 25)});
+  Plan plan =
+      plan_loads(target, loads, {load_cases(loads, false), {trickle}, load_cases(loads, true)});
+  plan.refine = [cases = plan.cases, lighter = plan.refine](const std::vector<Outcome>& outcomes) {
+    const auto retaken = next_retake(cases, outcomes);
+    return retaken ? std::vector{*retaken} : lighter(outcomes);
+  };
   return plan;
 }
 
@@ -198,7 +209,8 @@ Plan plan_of<energy::kTensorLoads>(const Target& target) {
   std::vector<Mix> loads;
   for (const Variant& variant : headline_variants(target))
     loads.push_back({.tensor = variant, .tensor_sms = target.sm_count});
-  return plan_loads(target, loads);
+  // Zeros come first: after a load that meets the power limit, the clock takes seconds to recover.
+  return plan_loads(target, loads, {load_cases(loads, true), load_cases(loads, false)});
 }
 
 // On a part of the SMs, so that they stay under the power limit, which would be no test.

@@ -16,6 +16,19 @@ Number rate_in(const Series& series, const std::string& load) {
   return rate > 0 ? rate : Number();
 }
 
+// One for each number of SMs.
+std::vector<const Series*> cases_of(const Cost& cost, Option data, const Evidence& evidence) {
+  const Probe& probe = *cost.random.source.probe;
+  auto cases = evidence.select(probe, {kLoad(cost.load), data});
+  std::erase_if(cases, [&](const Series* each) {
+    return !kRetaken.in(each->params) &&
+           !evidence
+                .select(probe, {kLoad(cost.load), data, kSms(param(*each, kSms)), kRetaken(true)})
+                .empty();
+  });
+  return cases;
+}
+
 Number picojoules(const Series& series, const Cost& cost, double idle_w) {
   return 1000 * (median(series.samples) - idle_w) / rate_in(series, cost.load);
 }
@@ -26,7 +39,7 @@ void fit_cost(const Cost& cost, const Evidence& evidence, Findings& findings) {
   for (const auto& [figure, data] :
        {std::pair{&cost.random, kData("random")}, {&cost.zeros, kData("zeros")}}) {
     const Fields wanted{kLoad(cost.load), data};
-    const auto cases = evidence.select(probe, wanted);
+    const auto cases = cases_of(cost, data, evidence);
     if (cases.empty() || !idle) {
       findings.withhold(
           *figure, cases.empty() ? evidence.absence(probe, wanted) : evidence.absence(kIdling));
@@ -58,8 +71,7 @@ void fit_cost(const Cost& cost, const Evidence& evidence, Findings& findings) {
 // cases whose clock is nearest to `mhz`: between two of them, or else in proportion to the nearer.
 Number power_of(const Cost& cost, double rate, Number mhz, const Evidence& evidence,
                 double idle_w) {
-  const auto cases =
-      evidence.select(*cost.random.source.probe, {kLoad(cost.load), kData("random")});
+  const auto cases = cases_of(cost, kData("random"), evidence);
   if (cases.empty()) return {};
   const auto distance = [&](const Series* each) {
     return std::abs((kClockMhz.in(each->params) / mhz).value_or(1) - 1);

@@ -12,6 +12,7 @@ inline Topic topic;
 // bytes or operations that it did per second.
 inline constexpr Param<std::string> kLoad{"load"};
 inline constexpr Param kSms{"sms"}, kClockMhz{"clock_mhz"};
+inline constexpr Param<bool> kRetaken{"retaken"};  // it stands in place of the first reading
 using tensor::kData;
 
 inline constexpr Probe kIdling{"energy.idle", "energy/1", "W", Reach::local, Effort::full, {}, "the board's power with no kernel"};

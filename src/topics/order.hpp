@@ -44,7 +44,7 @@ inline constexpr std::array kProbes{
     // Last, because they leave the GPU hot and its clock low.
     &tiles::kWgmmas, &tensor::kChains, &tensor::kBurst, &tensor::kLibrary, &tensor::kBlackwellChains,
     &tensor::kMemory, &tensor::kBlackwellBurst, &tensor::kSustained, &tensor::kBlackwellSustained,
-    &energy::kIdling, &energy::kLoads, &energy::kTensorLoads, &energy::kMixes,
+    &energy::kLoads, &energy::kIdling, &energy::kTensorLoads, &energy::kMixes,
     &soak::kLoad, &soak::kMemory,
 };
 

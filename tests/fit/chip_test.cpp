@@ -178,4 +178,20 @@ TEST_CASE("energy is that above idle, and mixes are predicted at their own clock
   CHECK_THAT(why_null(alone, "energy.fp32_pj_per_op"), has_text("energy.idle"));
 }
 
+TEST_CASE("a load that was taken again stands in place of its first reading") {
+  Recording recording = probes_of({.noise = 0, .spikes = 0}, "energy.");
+  for (Series series : std::vector(recording.series)) {
+    if (series.probe != "energy.loads") continue;
+    series.params["retaken"] = true;
+    recording.series.push_back(series);
+  }
+  for (Series& series : recording.series) {
+    if (series.probe == "energy.loads" && !series.params.contains("retaken"))
+      std::ranges::fill(series.samples, 500);
+  }
+  const Profile profile = fit_profile(recording);
+  CHECK(value_of(profile, "energy.dram_read_pj_per_byte") == near(200, 0.001));
+  CHECK(profile.models["energy"]["mixes"][0]["error"] == 0);
+}
+
 }  // namespace warpgauge

@@ -160,4 +160,15 @@ TEST_CASE("where copies are encrypted, single ones are planned, and none beside 
     CHECK_THROWS_WITH(plan_probe(*probe, target), has_text("confidential-computing"));
 }
 
+TEST_CASE("energy's loads are taken again until one draws what it did before") {
+  const Plan plan = plan_probe(energy::kLoads, hopper());
+  const std::size_t raised = GENERATE(0, 3, 13);
+  std::vector<Outcome> outcomes;
+  for (auto cases = plan.cases; !cases.empty(); cases = plan.refine(outcomes)) {
+    for (const Case& next : cases)
+      outcomes.push_back({next.params, outcomes.size() < raised ? 440.0 : 400.0});
+  }
+  CHECK(outcomes.size() == plan.cases.size() + std::min(raised + 1, plan.cases.size()));
+}
+
 }  // namespace warpgauge
