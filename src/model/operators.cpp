@@ -46,8 +46,13 @@ double memory_floor_us(const Constants& gpu, double read, double written, bool c
                       gpu.microseconds(written * missed, memory::kDramWrite));
 }
 
-void warn_of_ragged_rows(const Operator& op, const OperandType& type,
-                         std::vector<std::string>& warnings) {
+// Where a library was seen to leave its best kernels.
+void warn_of_slower_kernels(const Constants& gpu, const Operator& op, const OperandType& type,
+                            std::vector<std::string>& warnings) {
+  if (architecture_of(gpu.device().capability()).fastest_tensor == Architecture::wgmma &&
+      (type.tensor == &tensor::kInt8 || type.tensor == &tensor::kTf32))
+    warnings.push_back("for " + type.name +
+                       " cuBLAS often takes an older GPU's kernels, and twice as long or more");
   for (const auto& [key, length] :
        {std::pair{"n", op.n}, {"k", op.k}, {"head_size", op.head_size}}) {
     if (length > 1 && std::fmod(length * type.bytes, 16) != 0) {
@@ -94,7 +99,7 @@ KernelCost operator_cost(const Constants& gpu, const Operator& op, bool cold, Du
     cost.moved.l2 = std::max(cost.moved.l2, best.l2_bytes);
     cost.operations[unit.operation] = needs.flop;
     cost.tiling = best.tiling;
-    if (unit.is_tensor) warn_of_ragged_rows(op, type, cost.warnings);
+    if (unit.is_tensor) warn_of_slower_kernels(gpu, op, type, cost.warnings);
   }
   cost.us = std::max(cost.us, cost.floor_us);
   return cost;

@@ -121,11 +121,11 @@ std::vector<KernelCost> costs_of(const Constants& gpu, const std::vector<Workloa
   return costs;
 }
 
-void hold_against(const std::optional<double>& measured_us, const KernelCost& cost,
-                  Prediction& prediction) {
+void hold_against(const std::optional<double>& measured_us, double predicted_us,
+                  const KernelCost& cost, Prediction& prediction) {
   if (!measured_us) return;
   if (cost.us == 0) refuse("a measured time is held against a kernel, and this describes none");
-  prediction.measured = {*measured_us, cost.floor_us / *measured_us, *measured_us / cost.us,
+  prediction.measured = {*measured_us, cost.floor_us / *measured_us, *measured_us / predicted_us,
                          rates_of(cost, *measured_us)};
   // The floor is of measured rates, which differ a little from card to card.
   if (*measured_us < 0.9 * cost.floor_us) {
@@ -163,7 +163,10 @@ Prediction prediction_of(const Constants& gpu, const Step& step, const KernelCos
   limits["launch"] = timeline_us(gpu, step, all);
   prediction.limit = slowest(limits).first;
   std::erase_if(limits, [](const auto& limit) { return limit.second == 0; });
-  hold_against(step.measured_us, cost, prediction);
+  // A step's time has its launches in it, and one kernel's has not.
+  hold_against(step.measured_us,
+               step.kernels.empty() ? cost.us : prediction.time_us / step.launches, cost,
+               prediction);
   const std::set<std::string> warnings(prediction.warnings.begin(), prediction.warnings.end());
   prediction.warnings.assign(warnings.begin(), warnings.end());
   return prediction;

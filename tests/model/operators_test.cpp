@@ -69,6 +69,7 @@ TEST_CASE("a library's time has tiles, waves and splits in it, from the profile'
     slow = with_share_of(slow, std::string("tensor.bf16.") + key, 0.5);
   const std::string square = matmul("bf16", 8192, 8192, 8192);
   CHECK(is_near(predicted(square, slow).kernel_us, 2 * predicted(square).kernel_us, 0.05));
+  CHECK_THAT(predicted(matmul("int8", 64, 64, 64)).warnings.at(0), has_text("older GPU"));
   CHECK_THROWS_AS(predicted(matmul("fp4", 64, 64, 64)), MeasureError);
   CHECK_THAT(predicted(matmul("bf16", 64, 64, 1001)).warnings.at(0),
              has_text("no multiple of 16 bytes"));
@@ -120,6 +121,10 @@ TEST_CASE("a step's launches hide behind its long kernels, or go as one graph") 
       predicted_step(R"({"graph": true, "launches": 3, "step": [)" + tiny + ',' + tiny + "]}");
   CHECK(is_near(graph.time_us,
                 3 * (constant("launch.graph_fixed_us") + (40 * constant("launch.graph_node_us")))));
+  const Prediction timed =
+      predicted_step(R"({"measured_us": 500, "launches": 9, "step": [)" + tiny + "]}");
+  CHECK(is_near(timed.measured.value_or(Measured{}).over_prediction,
+                25 / constant("launch.stream_us")));
   CHECK(graph.kernels.size() == 2);
   CHECK(graph.limit == "launch");
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "model/prediction.hpp"
 #include "support/catch.hpp"
 #include "support/shell.hpp"
 
@@ -22,10 +23,27 @@ TEST_CASE("each stored verification is what the model gives today, and meets its
                       verification["kernels"][i]["predicted_us"].get<double>()) -
                      1) < 2e-5);
     }
-    CHECK(today["kernels"].size() >= 15);
+    CHECK(today["sets"]["held_out"]["kernels"] >= 15);
+    CHECK(today["sets"]["held_out"]["median_error"] <= 0.08);
+    CHECK(today["sets"]["held_out"]["worst_error"] <= 0.35);
+    CHECK(today["sets"]["library"]["median_error"] <= 0.10);
     CHECK(today["median_error"] <= 0.10);
     CHECK(today["within_25_percent"] >= 0.8 * static_cast<double>(today["kernels"].size()));
   }
+}
+
+TEST_CASE("PyTorch's stored times are near the predictions, and none is below its floor") {
+  const std::string name = GENERATE("h100-sxm", "h200-sxm");
+  const Profile profile = read_profile(WARPGAUGE_SOURCE "/results/" + name + "/profile.json");
+  const KernelTimes times =
+      parse_kernel_times(read_text(WARPGAUGE_SOURCE "/tests/model/times/" + name + ".json.gz"));
+  const Json sets = verification_of(profile, times)["sets"];
+  CHECK(sets["matmul bf16"]["median_error"] <= 0.10);
+  CHECK(sets["attention prefill"]["median_error"] <= 0.15);
+  CHECK(sets["attention decode"]["median_error"] <= 0.15);
+  for (const TimedKernel& kernel : times.kernels)
+    CHECK(predict(profile, kernel.workload).floor_us * kernel.workload.launches <
+          kernel.measured_us);
 }
 
 TEST_CASE("verify reports what its worker timed, and what went wrong") {
