@@ -28,7 +28,8 @@ LaneOffsets offsets_of(const WarpRequest& request) {
 }
 
 Repeats repeats_of(const WarpRequest& request) {
-  constexpr std::uint64_t kSector = 32, kLine = 128;
+  constexpr std::uint64_t kSector = 32;
+  constexpr std::uint64_t kLine = 128;
   constexpr unsigned kMostColumns = 1024;
   std::set<std::uint64_t> lines;
   for (const auto& address : request.addresses) {

@@ -19,7 +19,17 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypedDict, Union
 
-__all__ = ["Error", "Metric", "Profile", "Row", "access", "load_profile", "load_samples", "predict", "program"]
+__all__ = [
+    "Error",
+    "Metric",
+    "Profile",
+    "Row",
+    "access",
+    "load_profile",
+    "load_samples",
+    "predict",
+    "program",
+]
 
 Row = dict[str, Union[str, float, bool, None]]
 
@@ -78,7 +88,9 @@ def _output(command: list[str], source: str | os.PathLike[str], description: obj
         )
     except OSError as error:
         raise Error(f"cannot run {program()}: {error.strerror}") from error
-    messages = [line.removeprefix("warpgauge: ").removeprefix("-: ") for line in ended.stderr.splitlines()]
+    messages = [
+        line.removeprefix("warpgauge: ").removeprefix("-: ") for line in ended.stderr.splitlines()
+    ]
     if ended.returncode != 0:
         raise Error("; ".join(messages) or f"warpgauge ended with {ended.returncode}")
     for message in messages:
@@ -112,7 +124,9 @@ def predict(
     Keywords set the members of their names.
     """
     described = {"step": list(work)} if isinstance(work, Sequence) else dict(work or {})
-    prediction: dict[str, Any] = json.loads(_output(["predict", "--json"], source, described | members))
+    prediction: dict[str, Any] = json.loads(
+        _output(["predict", "--json"], source, described | members)
+    )
     return prediction
 
 

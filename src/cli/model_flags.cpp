@@ -69,7 +69,12 @@ void add_access(Commands& all, const WorkerCommand& worker) {
   flag("--store", {"store", nullptr, "A store, not a load"});
   flag("--active", {"active", "EXPRESSION", "Lanes for which it is 0 are inactive"});
   flag("--ldmatrix,--matrices",
-       {"matrices", "1|2|4", "Each lane names a row of 16 bytes; with --store, stmatrix"});
+       {"matrices", "1|2|4", "Each lane names a row of 16 bytes; with --store, stmatrix"})
+      ->expected(0, 1)
+      ->default_str("4")
+      ->transform(CLI::CheckedTransformer(
+                      std::map<std::string, std::string>{{"x1", "1"}, {"x2", "2"}, {"x4", "4"}})
+                      .description(""));
   flag("--swizzle", {"swizzle", "B,M,S", "CuTe's Swizzle<B,M,S> on the index"});
   flag("--pitch", {"pitch", "N", "Elements of a row, for padding (default: inferred)"});
   auto* measure =

@@ -8,6 +8,7 @@
 
 #pragma GCC visibility push(default)
 
+// NOLINTBEGIN(misc-use-internal-linkage): the function is exported, so its types must be too
 namespace warpgauge::release_0_2 {
 
 struct Access {
@@ -84,5 +85,6 @@ Result predict(const HardwareProfile& gpu, const Work& old) {
 }
 
 }  // namespace warpgauge::release_0_2
+// NOLINTEND(misc-use-internal-linkage)
 
 #pragma GCC visibility pop

@@ -167,6 +167,8 @@ Operator operator_of(const Json& description) {
       if (value == 0 && !member(description, key).is_null()) read.refuse_as_not(key, "1 or more");
     }
   });
+  // A reduction of all elements has one row.
+  if (op.kind == "reduction" && op.rows == 0 && op.columns == 0) std::swap(op.columns, op.elements);
   return op;
 }
 

@@ -125,7 +125,7 @@ std::vector<std::optional<std::int64_t>> parse_lanes(std::string_view text) {
 Swizzle parse_swizzle(std::string_view text) {
   const auto open = text.find_first_of("<(");
   const auto numbers =
-      collect(listed(open == text.npos ? text : text.substr(open)), integer_in<int>);
+      collect(listed(open == std::string_view::npos ? text : text.substr(open)), integer_in<int>);
   if (numbers.size() != 3 || std::ranges::count(numbers, std::optional<int>()) > 0)
     refuse("'{:.40}' is no swizzle; write CuTe's B, M and S, as in 3,3,3", text);
   return {numbers[0].value_or(0), numbers[1].value_or(0), numbers[2].value_or(0)};

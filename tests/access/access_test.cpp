@@ -231,6 +231,12 @@ TEST_CASE("access takes flags, a file or a list, and draws lanes over banks") {
   CHECK(parse_json(shell.must(
             "warpgauge access h100-sxm list.json --global --width 8 --json"))[1]["sectors"] == 16);
   CHECK(shell("warpgauge access h100-sxm --index lane").code == 2);
+  for (const auto& [count, passes] : {std::pair{"", 4}, {"x2", 2}, {"1", 1}}) {
+    CHECK(parse_json(shell.must(fmt::format(
+              "warpgauge access h100-sxm --shared --ldmatrix {} --index 'lane * 8' --json",
+              count)))["passes"] == passes);
+  }
+  CHECK(shell("warpgauge access h100-sxm --shared --index 'lane * 8' --ldmatrix 0").code == 2);
 }
 
 TEST_CASE("access sets what its worker timed beside the answer") {

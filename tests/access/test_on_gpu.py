@@ -95,13 +95,17 @@ class OnGpu(unittest.TestCase):
     def test_sectors_equal_the_counters(self):
         patterns = random_patterns("global", 200, [1, 2, 4, 8, 16], 1 << 20)
         lines = [
-            [int(each["store"]), each["width_bytes"], *(-1 if i is None else i for i in each["lanes"])]
+            [
+                int(each["store"]),
+                each["width_bytes"],
+                *(-1 if i is None else i for i in each["lanes"]),
+            ]
             for each in patterns
         ]
         metrics = [f"l1tex__t_sectors_pipe_lsu_mem_global_op_{op}.sum" for op in ("ld", "st")]
-        ncu = ["ncu", "--clock-control", "none", "--cache-control", "none", "--csv", "--page", "raw"]
+        ncu = ["ncu", "--clock-control", "none", "--cache-control", "none", "--csv"]
         output = subprocess.check_output(
-            [*ncu, "--metrics", ",".join(metrics), BIN / "warpgauge-one-request"],
+            [*ncu, "--page", "raw", "--metrics", ",".join(metrics), BIN / "warpgauge-one-request"],
             input="\n".join(" ".join(map(str, line)) for line in lines),
             text=True,
             timeout=120,
@@ -113,14 +117,18 @@ class OnGpu(unittest.TestCase):
     def test_rates_are_near_those_expected(self):
         found = answers(random_patterns("global", 40, [4, 8, 16], 1 << 20), "--measure")
         for level in ("l1", "l2", "dram"):
-            pairs = [(each["useful_gb_s"][level], each["measured"]["useful_gb_s"][level]) for each in found]
+            pairs = [
+                (each["useful_gb_s"][level], each["measured"]["useful_gb_s"][level])
+                for each in found
+            ]
             errors = [abs(expected / measured - 1) for expected, measured in pairs if measured]
             print(f"{level}: median error {statistics.median(errors):.1%}, worst {max(errors):.0%}")
             self.assertLess(statistics.median(errors), 0.2)
 
 
 if __name__ == "__main__":
-    if subprocess.run([BIN / "warpgauge", "doctor"], capture_output=True, check=False).returncode == 3:
+    doctor = subprocess.run([BIN / "warpgauge", "doctor"], capture_output=True, check=False)
+    if doctor.returncode == 3:
         print("needs-a-GPU")
         sys.exit(77)
     unittest.main(argv=sys.argv[:1])

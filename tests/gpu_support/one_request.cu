@@ -27,6 +27,13 @@ __global__ void one_request(void* memory, Indices indices, bool store, T* sink) 
   if (sink != nullptr) *sink = held[index % kLanes];
 }
 
+template <class T>
+void launch(void* memory, Indices indices, bool store) {
+  T* sink = nullptr;
+  void* arguments[] = {static_cast<void*>(&memory), &indices, &store, static_cast<void*>(&sink)};
+  cudaLaunchKernel(reinterpret_cast<const void*>(one_request<T>), 1, kLanes, arguments, 0, nullptr);
+}
+
 }  // namespace
 
 int main() {
@@ -36,11 +43,11 @@ int main() {
   for (int width = 0; std::cin >> store >> width;) {
     Indices indices{};
     for (long long& index : indices.of_lane) std::cin >> index;
-    if (width == 1) one_request<char><<<1, kLanes>>>(memory, indices, store, nullptr);
-    if (width == 2) one_request<short><<<1, kLanes>>>(memory, indices, store, nullptr);
-    if (width == 4) one_request<int><<<1, kLanes>>>(memory, indices, store, nullptr);
-    if (width == 8) one_request<int2><<<1, kLanes>>>(memory, indices, store, nullptr);
-    if (width == 16) one_request<int4><<<1, kLanes>>>(memory, indices, store, nullptr);
+    if (width == 1) launch<char>(memory, indices, store);
+    if (width == 2) launch<short>(memory, indices, store);
+    if (width == 4) launch<int>(memory, indices, store);
+    if (width == 8) launch<int2>(memory, indices, store);
+    if (width == 16) launch<int4>(memory, indices, store);
   }
-  return cudaDeviceSynchronize() == cudaSuccess ? 0 : 1;
+  return cudaDeviceSynchronize() == cudaSuccess && cudaGetLastError() == cudaSuccess ? 0 : 1;
 }

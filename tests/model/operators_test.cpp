@@ -44,6 +44,7 @@ TEST_CASE(
        std::map<std::string, double>{{R"("elementwise", "elements": 1e10, "inputs": 2)", 6e10},
                                      {R"("elementwise", "elements": 1e10, "inputs": 0)", 2e10},
                                      {R"("reduction", "columns": 1e10)", 2e10},
+                                     {R"("reduction", "elements": 1e10)", 2e10},
                                      {R"("norm", "rows": 1e6, "columns": 1e4)", 4e10}})
     CHECK(is_near(predicted(R"("type": "fp16", "operator": )" + members).floor_us, bytes / read));
 }

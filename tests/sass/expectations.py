@@ -449,7 +449,9 @@ def patterns() -> Kernels:
             kernels[f"repeat_pattern<{width},{variant}>"] = Expectation({opcode: 8}, Timed.LOOP)
     for count, shape in ((1, "M88"), (2, r"M88\.2"), (4, r"M88\.4")):
         kernels[f"flood_pattern<false,16,{count}>"] = Expectation({rf"LDSM\.16\.{shape}": 16})
-        kernels[f"flood_pattern<true,16,{count}>"] = Expectation({rf"STSM\.16\.{shape}": 16}, exists_on=since(90))
+        kernels[f"flood_pattern<true,16,{count}>"] = Expectation(
+            {rf"STSM\.16\.{shape}": 16}, exists_on=since(90)
+        )
     return kernels
 
 
