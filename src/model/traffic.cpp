@@ -30,6 +30,21 @@ double atomic_round_us(const Constants& gpu, double words) {
   return between(rounds, words) * std::max(1.0, words / rounds.rbegin()->first);
 }
 
+// Lanes that meet in a word take turns, where loads would share it.
+double shared_atomic_passes(const BankLayout& layout, const WarpRequest& request) {
+  std::size_t passes = 0;
+  for (const Phase& phase : phases_of(layout, request)) {
+    std::size_t most = 1;
+    for (const auto& words : phase.banks) {
+      std::size_t lanes = 0;
+      for (const Phase::Word& word : words) lanes += word.lanes.size();
+      most = std::max(most, lanes);
+    }
+    passes += most;
+  }
+  return static_cast<double>(passes);
+}
+
 class Router {
  public:
   Router(const Constants& gpu, const Workload& work, const Occupancy& occupancy,
@@ -69,11 +84,10 @@ class Router {
     const auto add = [&](bool store, double turns_each) {
       request.store = store;
       const double fewest = fewest_passes(layout, request);
-      double passes = passes_of(layout, request);
+      double passes =
+          is_atomic(access) ? shared_atomic_passes(layout, request) : passes_of(layout, request);
       if (access.random) passes = fewest * fullest_bin(lanes / fewest, layout.banks / fewest);
       if (access.conflict_degree) passes = fewest * *access.conflict_degree;
-      // Lanes that meet in a word take turns, where loads would share it.
-      if (is_atomic(access) && !access.conflict_degree && access.stride_bytes == 0) passes = lanes;
       traffic_.shared_requests += access.bytes / request.bytes();
       traffic_.moved.shared += access.bytes;
       l1_passes_ += access.bytes / request.bytes() * passes * turns_each;
@@ -147,10 +161,8 @@ class Router {
     dram_.read += bytes.read;
     dram_.written += bytes.written;
     const double fetched = past_l2(stream, std::min(asked, past_blocks(access)));
-    traffic_.moved.dram +=
-        fetched *
-        (access.kind == MemoryAccess::Kind::read || access.kind == MemoryAccess::Kind::write ? 1
-                                                                                             : 2);
+    const bool goes_both_ways = is_atomic(access) || (reads(access) && writes(access));
+    traffic_.moved.dram += goes_both_ways ? 2 * fetched : fetched;
     return fetched;
   }
 
@@ -164,12 +176,13 @@ class Router {
     const MemoryAccess& access = *stream.access;
     const double asked = sector_bytes(stream);
     const double kept = past_blocks(access);
-    const double bytes = std::min(past_l1(stream), kept);
+    const double missed_l1 = past_l1(stream);
+    const double bytes = std::min(missed_l1, kept);
     if (access.block_footprint_bytes > gpu_(memory::kL1Capacity) && kept < asked)
       warnings_.emplace_back(
           "a block's footprint exceeds L1, which serves its repeats only if they come soon");
     const double time =
-        std::min(l2_read_us(gpu_, stream.request, past_l1(stream)), l2_read_us(gpu_, {}, kept));
+        std::min(l2_read_us(gpu_, stream.request, missed_l1), l2_read_us(gpu_, {}, kept));
     const double missed = fetched / (stream.requests * stream.request.fetched_bytes);
     l2_read_us_ += time;
     if (bytes > stream.footprint_bytes) {
@@ -191,7 +204,7 @@ class Router {
       warnings_.push_back("the profile lacks " + memory::kScatteredWrites.key +
                           ", so scattered stores may take longer");
     }
-    // So few lines are fewer than the stores in flight, and no probe times that.
+    // The stores in flight then outnumber the lines, and no probe times that.
     if (stream.request.is_random && stream.footprint_bytes < gpu_(memory::kL1Capacity))
       warnings_.emplace_back(
           "stores that meet in so few lines take turns, and may take several times as long");
