@@ -245,7 +245,7 @@ TEST_CASE("verify's times survive a closed output, or a file that cannot be writ
   const Shell shell;
   const std::string verify = "warpgauge verify h100-sxm --measured h100-sxm -o ";
   CHECK(shell(verify + "times.json >&-").code == 2);
-  CHECK(parse_json(shell.must("cat times.json"))["kernels"].size() == 30);
+  CHECK(parse_json(shell.must("cat times.json"))["kernels"].size() == 71);
   const ShellResult unwritten = shell(verify + "missing/times.json");
   CHECK(unwritten.code == 2);
   CHECK_THAT(unwritten.out, has_text("Median error"));
