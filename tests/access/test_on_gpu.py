@@ -123,7 +123,7 @@ class OnGpu(unittest.TestCase):
             ]
             errors = [abs(expected / measured - 1) for expected, measured in pairs if measured]
             print(f"{level}: median error {statistics.median(errors):.1%}, worst {max(errors):.0%}")
-            self.assertLess(statistics.median(errors), 0.2)
+            self.assertLess(statistics.median(errors), 0.15)
 
 
 if __name__ == "__main__":
