@@ -3,6 +3,7 @@
 #include "base/refuse.hpp"
 #include "base/strict_json.hpp"
 #include "model/members.hpp"
+#include "model/workload_check.hpp"
 #include "pattern/pattern.hpp"
 
 namespace warpgauge {
@@ -35,13 +36,8 @@ std::vector<WarpAccess> warp_accesses_of(const Json& descriptions, const Json& f
   if (descriptions.empty() || descriptions.size() > kMostPatterns)
     refuse("a list has from 1 to {} patterns", kMostPatterns);
   std::vector<WarpAccess> all;
-  for (const Json& description : descriptions) {
-    try {
-      all.push_back(with_flags(description));
-    } catch (const InputError& error) {
-      refuse("pattern {}: {}", all.size() + 1, error.what());
-    }
-  }
+  for (const Json& description : descriptions)
+    all.push_back(in_item("pattern", all.size(), [&] { return with_flags(description); }));
   return all;
 }
 

@@ -41,8 +41,7 @@ GlobalCost global_cost(const Constants& gpu, const WarpRequest& request) {
   using Kind = MemoryAccess::Kind;
   const GlobalRequest shape = global_request(gpu, request);
   const double moved = shape.sectors * gpu(memory::kL1Sector);
-  const double l1 = gpu.microseconds(shape.l1_passes * gpu(memory::kCyclesPerWay) /
-                                     gpu.device(&Device::sm_count));
+  const double l1 = l1_us(gpu, shape.l1_passes);
   const double l2 =
       std::max(l1, request.store ? l2_write_us(gpu, shape, moved) : l2_read_us(gpu, shape, moved));
   const DramBytes bytes =

@@ -22,11 +22,7 @@ void measure_patterns(const WorkerCommand& worker, const Profile& profile,
   if (answers.size() > kMostMeasuredPatterns)
     refuse("--measure takes at most {} patterns", kMostMeasuredPatterns);
   const Device gpu = choose_gpu(worker, devices, profile.gpu());
-  if (gpu.name != profile.gpu().name) {
-    warn({fmt::format("the profile is of {}, but the patterns ran on {}",
-                      or_else(profile.gpu().name, "an unnamed GPU"),
-                      or_else(gpu.name, "an unnamed GPU"))});
-  }
+  warn_if_other_gpu(profile.gpu().name, "patterns", gpu.name);
   const auto inputs =
       collect(answers, [](const AccessAnswer& each) { return compact(lanes_json(each.access)); });
   add_measurements(record_tasks(worker, gpu, {&patterns::kShared, &patterns::kGlobal}, inputs),

@@ -85,4 +85,10 @@ bool output_takes_colour() {
   return is_terminal(STDOUT_FILENO) && (refused == nullptr || *refused == '\0');
 }
 
+void warn_if_other_gpu(const std::string& profiled, const char* what, const std::string& timed) {
+  if (timed == profiled) return;
+  warn({fmt::format("the profile is of {}, but the {} ran on {}",
+                    or_else(profiled, "an unnamed GPU"), what, or_else(timed, "an unnamed GPU"))});
+}
+
 }  // namespace warpgauge

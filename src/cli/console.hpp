@@ -23,6 +23,9 @@ void write_output(const std::string& output, std::string_view text,
 void say(std::string_view text);
 void warn(const std::vector<std::string>& warnings);
 
+// Where `what` was timed on another kind of GPU than the profile is of.
+void warn_if_other_gpu(const std::string& profiled, const char* what, const std::string& timed);
+
 // Replaces the line of progress, on a terminal alone. The next output wipes it.
 void show_progress(std::string_view text);
 

@@ -46,11 +46,7 @@ ExitCode verify_command(const WorkerCommand& worker, const std::string& source,
   const auto file = locate(source, kProfileFile).file;
   const Profile profile = read_profile(file);
   const KernelTimes times = kernel_times(worker, profile, request);
-  if (times.device.name != profile.gpu().name) {
-    warn({fmt::format("the profile is of {}, but the kernels ran on {}",
-                      or_else(profile.gpu().name, "an unnamed GPU"),
-                      or_else(times.device.name, "an unnamed GPU"))});
-  }
+  warn_if_other_gpu(profile.gpu().name, "kernels", times.device.name);
   const Json verification = verification_of(profile, times);
   const bool whole = times.gaps.empty() &&
                      std::ranges::none_of(verification["kernels"],

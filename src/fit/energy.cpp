@@ -6,6 +6,7 @@
 #include <map>
 
 #include "fit/topics.hpp"
+#include "profile/models.hpp"
 
 namespace warpgauge::energy {
 namespace {
@@ -82,12 +83,9 @@ Number power_of(const Cost& cost, double rate, Number mhz, const Evidence& evide
     const Number own = rate_in(*each, cost.load);
     if (own && distance(each) < nearest + 0.03) watts[*own] = median(each->samples) - idle_w;
   }
-  const auto above = watts.lower_bound(rate);
   if (watts.size() == 1) return {};
-  if (above == watts.end()) return rate * watts.rbegin()->second / watts.rbegin()->first;
-  const auto below = std::prev(above);
-  return std::lerp(below->second, above->second,
-                   (rate - below->first) / (above->first - below->first));
+  const auto [top_rate, top_watts] = *watts.rbegin();
+  return rate > top_rate ? rate * top_watts / top_rate : between(watts, rate);
 }
 
 Number predicted_w(const Series& mix, const Evidence& evidence, double idle_w) {

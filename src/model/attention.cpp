@@ -15,6 +15,12 @@ constexpr int kMostDecodeRows = 64;
 // in rescaling the result.
 constexpr double kInstructionsPerScore = 5;
 
+// A causal mask hides one more column of each row than of the row after it.
+double unmasked(double rows, double columns, bool causal) {
+  const double masked = causal ? std::min(rows, columns) : 0;
+  return (rows * columns) - (masked * (masked - 1) / 2);
+}
+
 struct Attention {
   const Pipeline& pipeline;
   const Multiplier& unit;
@@ -54,9 +60,7 @@ struct Attention {
     const double tiles_in_head = std::ceil(op.queries / kPrefillRows);
     const double tiles = heads * tiles_in_head;
     const double waves = std::ceil(tiles / pipeline.sms);
-    // A causal mask spares each tile one stage more than the tile after it.
-    const double masked = op.causal ? std::min(tiles_in_head, all_stages()) : 0;
-    const double stages = heads * ((tiles_in_head * all_stages()) - (masked * (masked - 1) / 2));
+    const double stages = heads * unmasked(tiles_in_head, all_stages(), op.causal);
     const double longest = (all_stages() * stage_us(kPrefillRows)) + between_tiles_us();
     const double mean =
         ((stages * stage_us(kPrefillRows)) + (tiles * between_tiles_us())) / pipeline.sms;
@@ -83,10 +87,7 @@ struct Attention {
 
 }  // namespace
 
-double visible_pairs(const Operator& op) {
-  const double masked = op.causal ? std::min(op.queries, op.keys) : 0;
-  return (op.queries * op.keys) - (masked * (masked - 1) / 2);
-}
+double visible_pairs(const Operator& op) { return unmasked(op.queries, op.keys, op.causal); }
 
 TiledTime attention_time(const Constants& gpu, const Pipeline& pipeline, const Multiplier& unit,
                          const Operator& op, double memory_us) {

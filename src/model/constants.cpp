@@ -2,11 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
+#include <algorithm>
 #include <map>
 
 #include "base/refuse.hpp"
-#include "profile/models.hpp"
 
 namespace warpgauge {
 namespace {
@@ -56,15 +55,6 @@ BankLayout Constants::banks() const {
   if (std::max(banks, bank_bytes) > kMostBanks || std::min(banks, bank_bytes) < 1)
     refuse("the profile's banks are those of no GPU");
   return {static_cast<unsigned>(banks), static_cast<unsigned>(bank_bytes)};
-}
-
-double between(const std::map<double, double>& points, double x) {
-  const auto above = points.lower_bound(x);
-  if (above == points.begin()) return above->second;
-  const auto below = std::prev(above);
-  if (above == points.end()) return below->second;
-  return std::lerp(below->second, above->second,
-                   (x - below->first) / (above->first - below->first));
 }
 
 }  // namespace warpgauge

@@ -4,13 +4,10 @@
 #include <deque>
 
 #include "hardware/banks.hpp"
-#include "profile/profile.hpp"
+#include "profile/models.hpp"
 #include "topics/memory.hpp"
 
 namespace warpgauge {
-
-// A curve, read between its points and held level beyond its ends.
-double between(const std::map<double, double>& points, double x);
 
 // Where one is not optional and the profile lacks it, these throw MeasureError, naming it.
 class Constants {

@@ -132,9 +132,7 @@ class DescribedKernel {
     const double schedulers = gpu_(compute::kSchedulers);
     const double idle = std::max(1.0, schedulers / (resident_ * warps_));
     const bool is_mixed = requests > 0 || work_.operations.size() > 1;
-    return {{"compute", idle * std::ranges::max_element(
-                                   pipes, {}, [](const auto& pipe) { return pipe.second; })
-                                   ->second},
+    return {{"compute", idle * slowest(pipes).second},
             {"issue", is_mixed ? idle * gpu_.microseconds(instructions / sms_ / schedulers) : 0}};
   }
 

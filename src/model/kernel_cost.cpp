@@ -50,10 +50,6 @@ double share_of_burst(const Constants& gpu, const tensor::Type& type, Duration d
   return 1;
 }
 
-const Times::value_type& slowest(const Times& times) {
-  return *std::ranges::max_element(times, {}, &Times::value_type::second);
-}
-
 Rates rates_of(const KernelCost& cost, double us) {
   if (us == 0) return {};
   double flop = 0;

@@ -3,6 +3,8 @@
 
 #include <warpgauge/workload.hpp>
 
+#include <algorithm>
+
 #include "model/constants.hpp"
 #include "topics/tensor.hpp"
 
@@ -51,7 +53,10 @@ class Queueing {
   mutable Number exponent_;  // found when first needed, since one limit alone needs none
 };
 
-const Times::value_type& slowest(const Times& times);
+template <class Map>
+const auto& slowest(const Map& times) {
+  return *std::ranges::max_element(times, {}, &Map::value_type::second);
+}
 
 Rates rates_of(const KernelCost& cost, double us);
 

@@ -191,7 +191,7 @@ Prediction predict(const Profile& profile, const Workload& work) {
 Prediction predict_step(const Profile& profile, const Step& step) {
   check_step(step, step.kernels.size());
   for (std::size_t i = 0; i < step.kernels.size(); ++i) {
-    in_kernel_of_step(i, [&] {
+    in_item("kernel", i, [&] {
       const Workload& work = step.kernels[i];
       check_workload(work);
       if ((work.graph && !step.graph) || (work.wait && !step.wait && !step.graph))

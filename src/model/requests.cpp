@@ -21,18 +21,17 @@ std::uint64_t granule(const Constants& gpu, const FigureInfo& figure) {
   return static_cast<std::uint64_t>(bytes);
 }
 
-// The granules that a request touches, on average over some that follow one another.
-double granules_in(const WarpRequest& request, std::uint64_t bytes, std::uint64_t step = 0) {
-  const std::uint64_t repeats = step == 0 ? 1 : 16;
+// The granules that `count` such requests touch, each `step` after the last.
+double granules_in(const WarpRequest& request, std::uint64_t bytes, std::uint64_t count = 1,
+                   std::uint64_t step = 0) {
   std::vector<std::uint64_t> all;
-  for (std::uint64_t repeat = 0; repeat <= repeats; ++repeat) {
+  for (std::uint64_t repeat = 0; repeat < count; ++repeat) {
     for (const auto& address : request.addresses) {
       if (address) all.push_back((*address + (repeat * step)) / bytes);
     }
   }
   std::ranges::sort(all);
-  const auto count = static_cast<double>(std::ranges::unique(all).begin() - all.begin());
-  return step == 0 ? count : (count - granules_in(request, bytes)) / static_cast<double>(repeats);
+  return static_cast<double>(std::ranges::unique(all).begin() - all.begin());
 }
 
 double atomic_turns(const WarpRequest& request, std::uint64_t sector) {
@@ -109,9 +108,13 @@ GlobalRequest global_request(const Constants& gpu, const WarpRequest& request) {
   const std::uint64_t line = granule(gpu, memory::kL1Line);
   const std::uint64_t fetch = granule(gpu, memory::kDramFetch);
   const std::uint64_t step = repeat_bytes(request, sector);
+  // What each further request adds, in whole granules, on average.
   const auto covered = [&](std::uint64_t bytes) {
-    return granules_in(request, bytes, step) * static_cast<double>(bytes);
+    constexpr std::uint64_t kFurther = 16;
+    return (granules_in(request, bytes, 1 + kFurther, step) - granules_in(request, bytes)) /
+           kFurther * static_cast<double>(bytes);
   };
+  const double fetched = covered(fetch);
   const double useful = granules_in(request, request.lane_bytes) * request.lane_bytes;
   // A request that is shorter than a sector shares even that with the next.
   const double shared =
@@ -121,11 +124,11 @@ GlobalRequest global_request(const Constants& gpu, const WarpRequest& request) {
       .useful_bytes = useful,
       .sectors = granules_in(request, sector),
       .lines = granules_in(request, line),
-      .fetched_bytes = covered(fetch) * shared,
+      .fetched_bytes = fetched * shared,
       .cached_bytes = covered(line) * shared,
       .has_holes = useful < covered(sector) * shared,
 
-      .dram_stride_bytes = static_cast<double>(fetch) * covered(kWidestStride) / covered(fetch)};
+      .dram_stride_bytes = static_cast<double>(fetch) * covered(kWidestStride) / fetched};
   // Lines in order spread evenly over the tags, of which there are four on every GPU since Volta.
   shape.l1_passes = std::max<double>(passes_of(gpu.banks(), request, Pairs::stay_apart),
                                      std::ceil(shape.lines / 4));
@@ -172,6 +175,10 @@ double fullest_bin(double balls, double bins) {
     at_most += exactly;
   }
   return std::max(1.0, expected);
+}
+
+double l1_us(const Constants& gpu, double passes) {
+  return gpu.microseconds(passes * gpu(memory::kCyclesPerWay) / gpu.device(&Device::sm_count));
 }
 
 double l2_read_us(const Constants& gpu, const GlobalRequest& request, double bytes) {

@@ -43,6 +43,9 @@ GlobalRequest global_request(const Constants& gpu, const Scatter& scatter);
 // How many of `balls` the fullest of `bins` gets, on average.
 double fullest_bin(double balls, double bins);
 
+// The whole GPU's time for that many passes through the banks of L1 and shared memory.
+double l1_us(const Constants& gpu, double passes);
+
 // The whole GPU's time for that many bytes of such requests' sectors.
 double l2_read_us(const Constants& gpu, const GlobalRequest& request, double bytes);
 double l2_write_us(const Constants& gpu, const GlobalRequest& request, double bytes);

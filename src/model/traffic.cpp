@@ -66,10 +66,7 @@ class Router {
   Traffic route() {
     for (const MemoryAccess& access : work_.shared) add_shared(access);
     for (const AccessStream& stream : streams_) add_global(stream);
-    if (l1_passes_ > 0) {
-      traffic_.l1_us = gpu_.microseconds(l1_passes_ * gpu_(memory::kCyclesPerWay) /
-                                         gpu_.device(&Device::sm_count));
-    }
+    if (l1_passes_ > 0) traffic_.l1_us = l1_us(gpu_, l1_passes_);
     // Each direction has its own wires.
     traffic_.l2_us = std::max({l2_read_us_, l2_write_us_, multicast_us_});
     traffic_.dram_us = dram_us(gpu_, dram_.read, dram_.written);

@@ -14,12 +14,12 @@ void check_workload(const Workload& work);
 // Its own members, and that it may have so many kernels.
 void check_step(const Step& step, std::size_t kernels);
 
-// What `work` gives. Its InputError comes back naming the kernel.
-auto in_kernel_of_step(std::size_t place, const auto& work) {
+// What `work` gives. Its InputError comes back naming the item of a list, as "kernel 2".
+auto in_item(const char* noun, std::size_t place, const auto& work) {
   try {
     return work();
   } catch (const InputError& error) {
-    refuse("kernel {}: {}", place + 1, error.what());
+    refuse("{} {}: {}", noun, place + 1, error.what());
   }
 }
 

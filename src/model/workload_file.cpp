@@ -210,7 +210,7 @@ Description description_of(Json description, const Json& flags) {
   check_step(step, kernels.size());
   for (const Json& kernel : kernels) {
     step.kernels.push_back(
-        in_kernel_of_step(step.kernels.size(), [&] { return workload_of(kernel); }));
+        in_item("kernel", step.kernels.size(), [&] { return workload_of(kernel); }));
   }
   return step;
 }

@@ -1,5 +1,7 @@
 #include "profile/models.hpp"
 
+#include <cmath>
+
 #include "samples/codec.hpp"
 
 namespace warpgauge {
@@ -35,6 +37,15 @@ Points read_curve(const Profile& profile, const CurveTable& curve, const Fields&
   }
   std::ranges::stable_sort(points, {}, &Points::value_type::first);
   return points;
+}
+
+double between(const std::map<double, double>& points, double x) {
+  const auto above = points.lower_bound(x);
+  if (above == points.begin()) return above->second;
+  const auto below = std::prev(above);
+  if (above == points.end()) return below->second;
+  return std::lerp(below->second, above->second,
+                   (x - below->first) / (above->first - below->first));
 }
 
 }  // namespace warpgauge

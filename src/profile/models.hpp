@@ -19,4 +19,7 @@ std::vector<Fields> read_rows(const Profile& profile, const Table& table,
 using Points = std::vector<std::pair<double, double>>;
 Points read_curve(const Profile& profile, const CurveTable& curve, const Fields& wanted = {});
 
+// A curve, read between its points and held level beyond its ends.
+double between(const std::map<double, double>& points, double x);
+
 }  // namespace warpgauge
