@@ -3,7 +3,11 @@ include(FetchContent)
 
 macro(warpgauge_fetch name repository tag)
   message(STATUS "${name} is not installed, or too old: fetching ${repository} at ${tag}")
-  FetchContent_Declare(${name} GIT_REPOSITORY ${repository} GIT_TAG ${tag} ${ARGN})
+  if(${repository} MATCHES [[\.zip$]])
+    FetchContent_Declare(${name} URL ${repository} URL_HASH SHA256=${tag} ${ARGN})
+  else()
+    FetchContent_Declare(${name} GIT_REPOSITORY ${repository} GIT_TAG ${tag} ${ARGN})
+  endif()
   FetchContent_MakeAvailable(${name})
 endmacro()
 
@@ -30,6 +34,7 @@ add_library(RapidJSON::RapidJSON INTERFACE IMPORTED)
 target_include_directories(RapidJSON::RapidJSON INTERFACE ${RAPIDJSON_INCLUDE_DIR})
 
 # warpgauge_require_c(NAME HEADER REPOSITORY TAG SOURCE...) makes the static library NAME::NAME.
+# A zip file and its hash may stand for the repository and the tag.
 function(warpgauge_require_c name header repository tag)
   find_path(${name}_INCLUDE_DIR ${header})
   find_library(${name}_ARCHIVE lib${name}.a)
@@ -51,6 +56,9 @@ warpgauge_require_c(csv csv.h https://github.com/rgamble/libcsv b1d5212831842ee5
   libcsv.c)
 warpgauge_require_c(z zlib.h https://github.com/madler/zlib v1.3.1 adler32.c crc32.c deflate.c gzclose.c
   gzlib.c gzread.c gzwrite.c inffast.c inflate.c inftrees.c trees.c zutil.c)
+# Its repository lacks the one source file that its releases have.
+warpgauge_require_c(sqlite3 sqlite3.h https://www.sqlite.org/2024/sqlite-amalgamation-3460100.zip
+  77823cb110929c2bcb0f5d48e4833b5c59a8a6e40cdea3936b99e199dbbe5784 sqlite3.c)
 
 # Eigen's own build adds hundreds of targets, and only its headers are needed.
 warpgauge_require(Eigen3 3.4 https://gitlab.com/libeigen/eigen 3.4.0 SOURCE_SUBDIR headers-only)

@@ -26,20 +26,32 @@ std::size_t group_separator(std::string_view text) {
 
 }  // namespace
 
-Cells csv_cells(std::string_view line, char delimiter) {
-  const auto add = [](void* text, std::size_t size, void* cells) {
-    static_cast<Cells*>(cells)->emplace_back(trim({static_cast<const char*>(text), size}));
+const std::vector<std::string_view>& CellSplitter::operator()(std::string_view line,
+                                                              char delimiter) {
+  const auto add = [](void* text, std::size_t size, void* splitter) {
+    auto& self = *static_cast<CellSplitter*>(splitter);
+    const std::string_view cell = trim({static_cast<const char*>(text), size});
+    self.cells_.emplace_back(self.text_.data() + self.text_.size(), cell.size());
+    self.text_ += cell;
   };
-  Cells cells;
+  cells_.clear();
+  text_.clear();
+  text_.reserve(line.size());  // so that it does not move
   csv_parser parser{};
   csv_init(&parser, 0);
   csv_set_delim(&parser, delimiter);
   csv_set_blk_size(&parser, line.size() + 1);
-  csv_parse(&parser, line.data(), line.size(), add, nullptr, &cells);
+  csv_parse(&parser, line.data(), line.size(), add, nullptr, this);
   csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
-  if (csv_fini(&parser, add, nullptr, &cells) != 0) cells.clear();
+  if (csv_fini(&parser, add, nullptr, this) != 0) cells_.clear();
   csv_free(&parser);
-  return cells;
+  return cells_;
+}
+
+Cells csv_cells(std::string_view line, char delimiter) {
+  CellSplitter split_cells;
+  const auto& cells = split_cells(line, delimiter);
+  return {cells.begin(), cells.end()};
 }
 
 std::optional<Numeral> parse_numeral(std::string_view cell) {

@@ -14,6 +14,17 @@ using Cells = std::vector<std::string>;
 // them. Empty where a quote is left open, as in a line that was cut short.
 Cells csv_cells(std::string_view line, char delimiter);
 
+// The same for many lines, with no allocation for each.
+class CellSplitter {
+ public:
+  // The cells last until the next call.
+  const std::vector<std::string_view>& operator()(std::string_view line, char delimiter);
+
+ private:
+  std::string text_;
+  std::vector<std::string_view> cells_;
+};
+
 // A number as it is written, and what follows it.
 struct Numeral {
   double value = 0;  // with a doubtful mark taken for the decimal one
@@ -35,6 +46,8 @@ class DecimalMarks {
   // Every number must be seen before the first is asked for.
   void see(const Numeral& numeral);
   double value_of(const Numeral& numeral, bool is_whole);
+
+  [[nodiscard]] bool has_seen_a_mark() const { return commas_ + points_ > 0; }
 
   struct Ambiguity {
     char mark;

@@ -2,14 +2,10 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <rapidjson/encodedstream.h>
-#include <rapidjson/stringbuffer.h>
 #include <sys/stat.h>
 #include <zlib.h>
 
-#include <array>
 #include <cstdio>
-#include <memory>
 #include <system_error>
 
 #include "base/descriptor.hpp"
@@ -19,48 +15,6 @@ namespace warpgauge {
 namespace {
 
 namespace fs = std::filesystem;
-
-// zlib passes a file that is not compressed through as it is.
-std::string read_bytes(const fs::path& path, std::size_t most) {
-  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(
-      path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rbe"), gzclose);
-  std::string bytes;
-  std::array<char, 64 * kKiB> chunk{};
-  int error = Z_ERRNO;
-  while (file && bytes.size() < most) {
-    const int count = gzread(file.get(), chunk.data(), std::min(chunk.size(), most - bytes.size()));
-    if (count <= 0) break;
-    if (bytes.append(chunk.data(), count).size() > kMaxInputBytes)
-      refuse("{} is over the limit of {}", path.string(), format_bytes(kMaxInputBytes));
-  }
-  if (file) gzerror(file.get(), &error);
-  if (error == Z_OK) return bytes;
-  refuse("cannot read {}: {}", path.string(),
-         error == Z_ERRNO ? system_message() : "its gzip data is damaged or cut short");
-}
-
-// RapidJSON's stream finds the encoding, and steps over a byte-order mark.
-std::string as_utf8(std::string bytes, const fs::path& path) {
-  using namespace rapidjson;
-  MemoryStream source(bytes.data(), bytes.size());
-  AutoUTFInputStream<unsigned, MemoryStream> in(source);
-  if (in.GetType() == kUTF8) return std::move(bytes.erase(0, in.HasBOM() ? 3 : 0));
-  StringBuffer out;
-  while (in.Peek() != 0 || in.Tell() < bytes.size()) {
-    if (!Transcoder<AutoUTF<unsigned>, UTF8<>>::Transcode(in, out))
-      refuse("{} is not text; save it as UTF-8", path.string());
-  }
-  return {out.GetString(), out.GetSize()};
-}
-
-std::string with_lf_line_ends(std::string text) {
-  if (text.find('\r') == std::string::npos) return text;
-  std::string plain;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text[i] != '\r' || text[i + 1] != '\n') plain += text[i] == '\r' ? '\n' : text[i];
-  }
-  return plain;
-}
 
 // As /dev/stderr and /dev/fd/3 do, or a link to them.
 bool names_descriptor(fs::path path) {
@@ -95,7 +49,15 @@ ScratchFolder::~ScratchFolder() {
 std::string system_message() { return std::generic_category().message(errno); }
 
 std::string read_text(const fs::path& path, std::size_t first_bytes) {
-  return with_lf_line_ends(as_utf8(read_bytes(path, first_bytes), path));
+  ByteStream bytes(path, kMaxInputBytes, std::min(first_bytes, ByteStream::kPiece));
+  TextStream stream(bytes);
+  std::string text;
+  while (text.size() < first_bytes && !stream.unread().empty()) {
+    const std::string_view piece = stream.unread().substr(0, first_bytes - text.size());
+    text += piece;
+    stream.skip(piece.size());
+  }
+  return text;
 }
 
 std::string gunzip(std::string_view packed) {

@@ -5,12 +5,9 @@
 #include <string>
 #include <string_view>
 
-#include "base/error.hpp"
-#include "base/units.hpp"
+#include "base/streams.hpp"
 
 namespace warpgauge {
-
-inline constexpr std::size_t kMaxInputBytes = 64 * kMiB;
 
 // A text file as UTF-8 with LF line ends, however it was saved, gzip included. "-" is standard
 // input. With `first_bytes`, it is cut off there. Throws InputError.
@@ -22,14 +19,19 @@ std::string gunzip(std::string_view packed);
 // A file's name without ".gz".
 std::filesystem::path plain_name(const std::filesystem::path& path);
 
-// What `parse` makes of a file's text. Its InputError comes back naming the file.
+// What `read` gives. Its InputError comes back naming the file.
+template <class Read>
+auto naming_file(const std::filesystem::path& path, Read read) try {
+  return read();
+} catch (const FileError&) {
+  throw;
+} catch (const InputError& error) {
+  throw InputError(path.string() + ": " + error.what());
+}
+
 template <class Parse>
 auto parse_text_of(const std::filesystem::path& path, const std::string& text, Parse parse) {
-  try {
-    return parse(text);
-  } catch (const InputError& error) {
-    throw InputError(path.string() + ": " + error.what());
-  }
+  return naming_file(path, [&] { return parse(text); });
 }
 
 template <class Parse>

@@ -9,6 +9,10 @@ namespace warpgauge {
 
 std::string_view trim(std::string_view text);
 std::string lowercase(std::string_view text);
+inline bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+bool contains_any(std::string_view text, std::initializer_list<std::string_view> parts);
 inline std::string or_else(const std::string& text, const char* if_empty) {
   return text.empty() ? if_empty : text;
 }

@@ -30,6 +30,16 @@ double bytes_per_unit(std::string_view unit) {
   return rest == "b" ? std::pow(1000, power) : 0;
 }
 
+double seconds_per_unit(std::string_view unit) {
+  for (const std::string_view rest : {"econds", "econd", "ec"}) {
+    if (unit.ends_with(rest)) unit.remove_suffix(rest.size());
+  }
+  if (unit == "ns") return 1e-9;
+  if (unit == "us" || unit == "µs" || unit == "μs") return 1e-6;
+  if (unit == "ms") return 1e-3;
+  return unit == "s" ? 1 : 0;
+}
+
 std::size_t parse_size(std::string_view text) {
   text = trim(text);
   const auto [count, unit] = parse_amount(text).value_or(Amount{});
@@ -78,6 +88,11 @@ std::string format_duration(double seconds) {
     if (seconds >= 2 * unit) return fmt::format("{:.0f} {}", seconds / unit, name);
   }
   return fmt::format("{:.0f} s", seconds);
+}
+
+std::string format_microseconds(double us) {
+  if (us >= 1e7) return format_quantity(us / 1e6, "s");
+  return us >= 1e4 ? format_quantity(us / 1e3, "ms") : format_quantity(us, "us");
 }
 
 std::string format_bytes(double bytes) {

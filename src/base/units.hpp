@@ -24,6 +24,9 @@ std::optional<Amount> parse_amount(std::string_view text);
 // Bytes in a unit such as "KiB" or "mb", or 0 for any other word. A bare K, M, G or T is binary.
 double bytes_per_unit(std::string_view unit);
 
+// Seconds in "ns", "usecond", "ms" and the like, or 0 for any other word.
+double seconds_per_unit(std::string_view unit);
+
 // "1GiB", "1.5 GB" or "4096". Throws InputError.
 std::size_t parse_size(std::string_view text);
 
@@ -32,6 +35,9 @@ std::optional<double> parse_duration(std::string_view text);
 
 // In the largest unit that it has two of: "90 s", "36 hours", "389 days".
 std::string format_duration(double seconds);
+
+// Three or four significant digits, in us, ms or s.
+std::string format_microseconds(double us);
 
 // Three significant digits in a binary unit: "24.8 MiB".
 std::string format_bytes(double bytes);

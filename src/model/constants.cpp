@@ -15,7 +15,10 @@ bool is_usable(Number number) { return number > 1e-9 && number < 1e15; }
 }  // namespace
 
 Number Constants::find(const FigureInfo& figure) const {
-  return is_usable(profile_.value(figure)) ? profile_.value(figure) : Number();
+  const auto [known, is_new] = figures_.try_emplace(&figure);
+  if (const Number value = is_new ? profile_.value(figure) : Number(); is_usable(value))
+    known->second = value;
+  return known->second;
 }
 
 double Constants::operator()(const FigureInfo& figure) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <unordered_map>
 
 #include "hardware/banks.hpp"
 #include "profile/models.hpp"
@@ -42,12 +43,13 @@ class Constants {
   const Profile& profile_;
   Device device_;
 
-  // A search or a step reads one curve many times.
+  // A search or a step reads one figure or curve many times.
   struct ReadCurve {
     std::tuple<const Json*, std::string_view, std::string_view, Fields> request;
     std::map<double, double> points;
   };
   mutable std::deque<ReadCurve> curves_;
+  mutable std::unordered_map<const FigureInfo*, Number> figures_;
 };
 
 }  // namespace warpgauge

@@ -35,6 +35,9 @@ enum class Duration { burst, sustained };
 KernelCost described_cost(const Constants& gpu, const Workload& work, Duration duration);
 KernelCost operator_cost(const Constants& gpu, const Operator& op, bool cold, Duration duration);
 
+// With a whole L2 of it kept from the last launch, and no time lost in turning DRAM's bus around.
+double memory_floor_us(const Constants& gpu, double read, double written, bool cold);
+
 // What is left of a type's burst rate. A default run times one type, which stands for the others.
 double share_of_burst(const Constants& gpu, const tensor::Type& type, Duration duration,
                       std::vector<std::string>& warnings);

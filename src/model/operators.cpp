@@ -37,15 +37,6 @@ double in_l2_us(const Constants& gpu, double read, double written) {
                   gpu.microseconds(written, memory::kL2Write));
 }
 
-// With a whole L2 of it kept from the last launch, and no time lost in turning DRAM's bus around.
-double memory_floor_us(const Constants& gpu, double read, double written, bool cold) {
-  const double kept = cold ? 0 : gpu.device(&Device::l2_bytes);
-  const double missed = std::max(0.0, 1 - (kept / (read + written)));
-  return std::max(in_l2_us(gpu, read, written),
-                  gpu.microseconds(read * missed, memory::kDramRead) +
-                      gpu.microseconds(written * missed, memory::kDramWrite));
-}
-
 // Where a library was seen to leave its best kernels.
 void warn_of_slower_kernels(const Constants& gpu, const Operator& op, const OperandType& type,
                             std::vector<std::string>& warnings) {
@@ -65,6 +56,14 @@ void warn_of_slower_kernels(const Constants& gpu, const Operator& op, const Oper
 }
 
 }  // namespace
+
+double memory_floor_us(const Constants& gpu, double read, double written, bool cold) {
+  const double kept = cold ? 0 : gpu.device(&Device::l2_bytes);
+  const double missed = std::max(0.0, 1 - (kept / (read + written)));
+  return std::max(in_l2_us(gpu, read, written),
+                  gpu.microseconds(read * missed, memory::kDramRead) +
+                      gpu.microseconds(written * missed, memory::kDramWrite));
+}
 
 KernelCost operator_cost(const Constants& gpu, const Operator& op, bool cold, Duration duration) {
   const OperandType& type = operand_type(op.type);
