@@ -123,10 +123,15 @@ class Parser : Commands {
                     "A table of footprints and latencies; - is standard input")
         ->required();
     add_json(curve);
-    add_list(curve, "--columns", arguments.hints.columns, "FOOTPRINT,LATENCY",
-             "The two columns, by name or by number from 1");
+    add_list(
+        curve, "--columns", arguments.hints.columns, "FOOTPRINT,LATENCY",
+        "The two columns, by name or by number from 1; 1,2- takes all from the second as samples");
     add_value(curve, "--size-unit", arguments.hints.size_unit, "UNIT",
               "The footprints' unit, as in KiB");
+    add_value(curve, "--latency-unit", arguments.hints.latency_unit, "UNIT",
+              "The latencies' unit: cycles, ns, us or ms");
+    add_value(curve, "--series", arguments.hints.series, "NAME",
+              "One of several curves: a label, COLUMN=LABEL, or its number from 1");
 
     CLI::App& redact =
         add("redact", "Copy runs with pseudonyms for hosts, UUIDs and serial numbers",

@@ -22,7 +22,8 @@ std::string levels_table(const std::vector<Level>& levels, const std::string& un
                              format_bytes(level.capacity->interval->low),
                              format_bytes(level.capacity->interval->high));
     }
-    table += fmt::format("{:<7}{:<16}{}\n", ++number, format_quantity(level.latency.value, unit),
+    table += fmt::format("{:<7}{:<16}{}\n", ++number,
+                         format_quantity(level.latency.value, unit == "unknown" ? "count" : unit),
                          capacity);
   }
   return table;
@@ -42,6 +43,7 @@ ExitCode fit_curve_command(const std::string& file, const CurveHints& hints, boo
   CurveFile curve =
       parse_file(file, [&](std::string_view text) { return parse_curve(text, hints); });
   const Levels found = find_levels(std::move(curve.points));
+  naming_file(file, [&] { check_capacities(curve, found.levels); });
   curve.warnings.insert(curve.warnings.end(), found.warnings.begin(), found.warnings.end());
   if (as_json) {
     print_data(pretty(

@@ -8,51 +8,15 @@
 #include "base/refuse.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
+#include "fit/curve_header.hpp"
+#include "fit/curve_series.hpp"
 #include "fit/table_text.hpp"
 
 namespace warpgauge {
 namespace {
 
-// "sizeKiB", "size_kib" and "Size (KiB)" all give "size" and "kib".
-std::vector<std::string> words_of(const std::string& name) {
-  std::vector<std::string> words(1);
-  for (std::size_t i = 0; i < name.size(); ++i) {
-    const auto letter = static_cast<unsigned char>(name[i]);
-    const bool starts_word = std::isupper(letter) != 0 && words.back().size() > 2 &&
-                             std::islower(static_cast<unsigned char>(name[i - 1])) != 0;
-    const bool is_letter = std::isalpha(letter) != 0 || letter >= 0x80;
-    if ((!is_letter || starts_word) && !words.back().empty()) words.emplace_back();
-    if (is_letter) words.back() += static_cast<char>(std::tolower(letter));
-  }
-  return words;
-}
-
-std::string latency_unit_of(const std::string& word) {
-  if (word.starts_with("cyc") || word.starts_with("clk") || word == "clocks") return "cycles";
-  if (word == "ns" || word == "nsec" || word.starts_with("nanosec")) return "ns";
-  if (word == "us" || word == "µs" || word == "usec" || word.starts_with("microsec")) return "us";
-  return word == "ms" ? word : "";
-}
-
-// Higher where a word says what the column is than where it gives only its unit.
-int footprint_score(const std::string& word) {
-  if (word == "footprint") return 3;
-  if (word == "size" || word == "working" || word == "array" || word == "region") return 2;
-  return bytes_per_unit(word) > 0 ? 1 : 0;
-}
-
-int latency_score(const std::string& word) {
-  if (word == "latency" || word == "lat") return 2;
-  return latency_unit_of(word).empty() ? 0 : 1;
-}
-
 std::optional<std::size_t> best_column(const TextTable& table, int (*score)(const std::string&)) {
-  std::vector<int> scores;
-  for (const std::string& name : table.names()) {
-    const auto words = words_of(name);
-    const bool is_stride = std::ranges::find(words, "stride") != words.end();
-    scores.push_back(is_stride ? 0 : score(std::ranges::max(words, {}, score)));
-  }
+  const auto scores = collect(table.names(), score);
   const auto best = std::ranges::max_element(scores);
   if (best == scores.end() || *best == 0 || std::ranges::count(scores, *best) > 1) return {};
   return best - scores.begin();
@@ -70,32 +34,30 @@ std::size_t named_column(const TextTable& table, const std::string& name) {
 struct Columns {
   std::size_t footprint;
   std::size_t latency;
+  bool to_the_end = false;  // each further cell of a row is a sample too
 };
+
+constexpr const char* kSamplesHint =
+    "If a row is a footprint and several samples, pass --columns 1,2-";
 
 Columns choose_columns(const TextTable& table, const CurveHints& hints) {
   if (!hints.columns.empty()) {
     if (hints.columns.size() != 2) refuse("--columns takes two: FOOTPRINT,LATENCY");
-    return {named_column(table, hints.columns[0]), named_column(table, hints.columns[1])};
+    const std::string& latency = hints.columns[1];
+    const bool to_the_end =
+        latency.ends_with('-') && std::ranges::count(table.names(), latency) == 0;
+    return {named_column(table, hints.columns[0]),
+            named_column(table, latency.substr(0, latency.size() - (to_the_end ? 1 : 0))),
+            to_the_end};
   }
   const auto footprint = best_column(table, footprint_score);
   const auto latency = best_column(table, latency_score);
   if (footprint && latency && footprint != latency) return {*footprint, *latency};
   if (table.columns() == 2) return footprint == 1U || latency == 0U ? Columns{1, 0} : Columns{0, 1};
-  refuse("cannot tell which of its {} columns are the footprint and the latency; pass --columns",
-         table.columns());
-}
-
-std::vector<std::string> header_words(const TextTable& table, std::size_t column) {
-  return table.names().empty() ? std::vector<std::string>{} : words_of(table.names()[column]);
-}
-
-// Empty where nothing says.
-std::string size_unit_of(const TextTable& table, std::size_t column, const CurveHints& hints) {
-  if (!hints.size_unit.empty()) return hints.size_unit;
-  for (const std::string& word : header_words(table, column)) {
-    if (bytes_per_unit(word) > 0) return word;
-  }
-  return "";
+  refuse(
+      "cannot tell which of its {} columns are the footprint and the latency; pass --columns "
+      "FOOTPRINT,LATENCY. {}",
+      table.columns(), kSamplesHint);
 }
 
 // Nothing for a cell that says it is missing.
@@ -105,8 +67,8 @@ std::optional<Numeral> read_cell(const TextTable::Row& row, std::size_t column) 
   if (lower.empty() || lower == "nan" || lower == "na" || lower == "n/a" || lower == "null")
     return std::nullopt;
   auto cell = parse_number_cell(text);
-  const bool known_unit = cell && (cell->unit.empty() || bytes_per_unit(cell->unit) > 0 ||
-                                   !latency_unit_of(lowercase(cell->unit)).empty());
+  const bool known_unit = cell && (cell->unit.empty() || bytes_per_word(cell->unit) > 0 ||
+                                   !latency_unit_of(cell->unit).empty());
   if (!known_unit || std::isnan(cell->value) || cell->value < 1e-12 || cell->value > 1e15)
     refuse("line {}: '{:.40}' is not a positive number", row.line, text);
   return cell;
@@ -118,33 +80,57 @@ struct CurveRow {
   Numeral latency;
 };
 
-std::vector<CurveRow> read_rows(TextTable& table, const Columns& columns, DecimalMarks& marks,
-                                CurveFile& file) {
+struct ReadRows {
   std::vector<CurveRow> rows;
+  std::vector<SeriesColumn> labels;
+};
+
+std::string column_name(const TextTable& table, std::size_t column) {
+  return table.names().empty() ? std::to_string(column + 1) : table.names()[column];
+}
+
+void check_width(const TextTable& table, const TextTable::Row& row) {
+  if (row.cells.size() <= table.columns()) return;
+  refuse("line {} has {} cells, where the first row has {}. {}", row.line, row.cells.size(),
+         table.columns(), kSamplesHint);
+}
+
+ReadRows read_rows(TextTable& table, const Columns& columns, DecimalMarks& marks, CurveFile& file) {
+  constexpr std::size_t kMostLabels = 64;
+  ReadRows read;
+  std::vector<std::size_t> others;
+  for (std::size_t i = 0; i < std::min(table.columns(), kMostLabels); ++i) {
+    if (i == columns.footprint || i == columns.latency ||
+        (columns.to_the_end && i > columns.latency))
+      continue;
+    others.push_back(i);
+    read.labels.emplace_back(column_name(table, i));
+  }
   std::vector<std::size_t> incomplete;
   while (const auto row = table.next_row()) {
-    if (row->cells.size() > table.columns())
-      refuse("line {} has {} cells, where the first row has {}", row->line, row->cells.size(),
-             table.columns());
+    if (!columns.to_the_end) check_width(table, *row);
     const auto footprint = read_cell(*row, columns.footprint);
-    const auto latency = read_cell(*row, columns.latency);
-    if (!footprint || !latency) {
-      incomplete.push_back(row->line);
-      continue;
+    const std::size_t before = read.rows.size();
+    const std::size_t end = columns.to_the_end ? row->cells.size() : columns.latency + 1;
+    for (std::size_t column = columns.latency; column < end; ++column) {
+      const auto latency = read_cell(*row, column);
+      if (!footprint || !latency) continue;
+      marks.see(*footprint);
+      marks.see(*latency);
+      read.rows.push_back({row->line, *footprint, *latency});
+      for (std::size_t i = 0; i < others.size(); ++i)
+        read.labels[i].add(others[i] < row->cells.size() ? row->cells[others[i]] : "");
     }
-    marks.see(*footprint);
-    marks.see(*latency);
-    rows.push_back({row->line, *footprint, *latency});
+    if (read.rows.size() == before) incomplete.push_back(row->line);
   }
   if (!incomplete.empty()) {
     file.warnings.push_back(fmt::format("{} row(s) lack a value and are left out, from line {}",
                                         incomplete.size(), incomplete.front()));
   }
-  return rows;
+  return read;
 }
 
-void set_latency_unit(const std::string& word, std::size_t line, CurveFile& file) {
-  const std::string unit = latency_unit_of(lowercase(word));
+void set_latency_unit(const std::string& unit, std::size_t line, CurveFile& file) {
   if (unit.empty()) return;
   if (!file.unit.empty() && unit != file.unit)
     refuse("line {}: latencies are in {} and in {}", line, file.unit, unit);
@@ -152,34 +138,61 @@ void set_latency_unit(const std::string& word, std::size_t line, CurveFile& file
 }
 
 void warn_of_size_unit(const std::string& unit, const CurveHints& hints, CurveFile& file) {
+  const double bytes = bytes_per_word(unit);
   if (unit.empty()) {
     file.warnings.emplace_back("footprints have no unit and are read as bytes; see --size-unit");
-  } else if (hints.size_unit.empty() && std::fmod(bytes_per_unit(unit), 1000) == 0) {
-    file.warnings.push_back(
-        fmt::format("'{}' is read as {} bytes; see --size-unit", unit, bytes_per_unit(unit)));
+  } else if (hints.size_unit.empty() &&
+             (std::fmod(bytes, 1000) == 0 || bytes != bytes_per_unit(unit))) {
+    file.warnings.push_back(fmt::format("'{}' is read as {} bytes; see --size-unit", unit, bytes));
   }
+}
+
+int header_score(const Cells& names) {
+  int score = 0;
+  for (const std::string& name : names) score += footprint_score(name) + latency_score(name);
+  return score;
+}
+
+// No load is faster.
+constexpr double kLeastCycles = 2;
+
+void name_unstated_latency_unit(CurveFile& file) {
+  const bool may_be_cycles = std::ranges::all_of(
+      file.points, [](const Point& point) { return point.y.value >= kLeastCycles; });
+  file.unit = may_be_cycles ? "cycles" : "unknown";
+  file.warnings.push_back(
+      fmt::format("latencies have no unit and {}; see --latency-unit",
+                  may_be_cycles ? "are called cycles" : "are too small for cycles"));
 }
 
 }  // namespace
 
 CurveFile parse_curve(std::string_view text, const CurveHints& hints) {
-  if (!hints.size_unit.empty() && bytes_per_unit(hints.size_unit) == 0)
+  if (!hints.size_unit.empty() && bytes_per_word(hints.size_unit) == 0)
     refuse("'{}' is no unit of size, as KiB is", hints.size_unit);
-  TextTable table(text);
+  if (!hints.latency_unit.empty() && latency_unit_of(hints.latency_unit).empty())
+    refuse("'{}' is no unit of latency: cycles, ns, us or ms", hints.latency_unit);
+  TextTable table(text, header_score);
   const Columns columns = choose_columns(table, hints);
-  if (columns.footprint == columns.latency) refuse("--columns names one column twice");
-  const std::string column_unit = size_unit_of(table, columns.footprint, hints);
+  if (columns.footprint == columns.latency ||
+      (columns.to_the_end && columns.footprint > columns.latency))
+    refuse("--columns names one column twice");
+  const std::string column_unit = hints.size_unit.empty()
+                                      ? size_unit_in(column_name(table, columns.footprint))
+                                      : hints.size_unit;
   CurveFile file;
-  for (const std::string& word : header_words(table, columns.latency))
-    set_latency_unit(word, 1, file);
+  file.unit = hints.latency_unit.empty() ? latency_unit_in(column_name(table, columns.latency))
+                                         : latency_unit_of(hints.latency_unit);
 
   DecimalMarks marks(table.delimiter());
   std::string size_unit = column_unit;
-  for (const auto& [line, footprint, latency] : read_rows(table, columns, marks, file)) {
-    set_latency_unit(latency.unit, line, file);
+  const double column_scale = bytes_per_word(column_unit);
+  const auto [rows, labels] = read_rows(table, columns, marks, file);
+  for (const auto& [line, footprint, latency] : rows) {
+    if (!latency.unit.empty()) set_latency_unit(latency_unit_of(latency.unit), line, file);
     size_unit = footprint.unit.empty() ? column_unit : footprint.unit;
-    const double scale = size_unit.empty() ? 1 : bytes_per_unit(size_unit);
-    const double bytes = scale * marks.value_of(footprint, bytes_per_unit(size_unit) == 1);
+    const double scale = footprint.unit.empty() ? column_scale : bytes_per_word(size_unit);
+    const double bytes = (size_unit.empty() ? 1 : scale) * marks.value_of(footprint, scale == 1);
     if (bytes < 1) refuse("line {}: the footprint is under a byte; see --size-unit", line);
     file.points.push_back({bytes, {marks.value_of(latency, false)}});
   }
@@ -187,12 +200,24 @@ CurveFile parse_curve(std::string_view text, const CurveHints& hints) {
     if (doubt->mark == ',') throw InputError(doubt->message + "; write it with no comma");
     file.warnings.push_back(fmt::format("{}; it is read as {}", doubt->message, doubt->read_as));
   }
+  file.points = choose_series(file.points, labels, hints.series);
+  file.has_size_unit = !size_unit.empty();
   warn_of_size_unit(size_unit, hints, file);
-  if (file.unit.empty()) {
-    file.unit = "cycles";
-    file.warnings.emplace_back("latencies have no unit and are called cycles");
-  }
+  if (file.unit.empty()) name_unstated_latency_unit(file);
   return file;
+}
+
+void check_capacities(const CurveFile& file, const std::vector<Level>& levels) {
+  // The smallest cache known is of 2 KiB. A bare number near that is far more likely KiB.
+  const double least = file.has_size_unit ? 256 : kKiB;
+  constexpr double kMost = 256 * kGiB;
+  for (const Level& level : levels) {
+    if (level.capacity && (level.capacity->value < least || level.capacity->value > kMost)) {
+      refuse("a cache of {} cannot be, so the footprints are {}; pass --size-unit, as in KiB",
+             format_bytes(level.capacity->value),
+             file.has_size_unit ? "in another unit than was read" : "not in bytes");
+    }
+  }
 }
 
 }  // namespace warpgauge

@@ -1,6 +1,7 @@
 #include "fit/table_text.hpp"
 
 #include <algorithm>
+#include <map>
 #include <ranges>
 
 #include "base/error.hpp"
@@ -12,6 +13,10 @@ namespace {
 constexpr std::string_view kCommentMarks = "#%";
 
 bool is_comment(std::string_view line) { return line.find_first_of(kCommentMarks) == 0; }
+
+bool is_rule(std::string_view line) {
+  return line.find_first_not_of("-=:+|,; \t") == std::string_view::npos;
+}
 
 bool is_number(const std::string& cell) { return parse_number_cell(cell).has_value(); }
 
@@ -36,25 +41,43 @@ Cells cells_of(std::string_view line, char delimiter) {
     }
   }
   while (cells.size() > 1 && cells.back().empty()) cells.pop_back();
+  if (delimiter == '|' && cells.size() > 1 && trim(line).starts_with('|'))
+    cells.erase(cells.begin());
   return cells.empty() ? Cells{std::string(trim(line))} : cells;
 }
 
-bool holds_numbers(std::string_view line, char delimiter) {
-  if (is_comment(trim(line))) return false;
-  const auto cells = cells_of(line, delimiter);
+// 0 for a line with fewer than two numbers; 2 where they are most of it, as they are not in a
+// title.
+int row_likeness(const Cells& cells) {
   const auto numbers = static_cast<std::size_t>(std::ranges::count_if(cells, is_number));
-  return numbers >= 2 && 2 * numbers >= cells.size();
+  if (numbers < 2 || is_comment(cells.front())) return 0;
+  return 2 * numbers >= cells.size() ? 2 : 1;
 }
 
+struct Layout {
+  char delimiter;
+  std::size_t width = 0;  // that most rows have
+  int weight = 0;
+};
+
 // The comma comes last, since it may be a decimal one.
-char choose_delimiter(const std::vector<std::string_view>& lines) {
+Layout choose_layout(const std::vector<std::string_view>& lines) {
   constexpr std::size_t kLinesToJudgeBy = 500;
-  const auto rows_with = [&](char delimiter) {
-    return std::ranges::count_if(
-        lines | std::views::take(kLinesToJudgeBy),
-        [&](std::string_view line) { return holds_numbers(line, delimiter); });
-  };
-  return std::ranges::max({';', '|', '\t', ' ', ','}, {}, rows_with);
+  Layout best{';'};
+  for (const char delimiter : {';', '|', '\t', ' ', ','}) {
+    std::map<std::size_t, int> weights;
+    int all = 0;
+    Layout most{delimiter};
+    for (const std::string_view line : lines | std::views::take(kLinesToJudgeBy)) {
+      const Cells cells = cells_of(line, delimiter);
+      const int likeness = row_likeness(cells);
+      all += likeness;
+      if ((weights[cells.size()] += likeness) > most.weight)
+        most = {delimiter, cells.size(), weights[cells.size()]};
+    }
+    if (all > best.weight) best = {delimiter, most.width, all};
+  }
+  return best;
 }
 
 }  // namespace
@@ -65,23 +88,39 @@ std::optional<Numeral> parse_number_cell(std::string_view cell) {
   return amount && std::ranges::all_of(amount->unit, is_letter) ? amount : std::nullopt;
 }
 
-TextTable::TextTable(std::string_view text)
-    : lines_(split(text, '\n')), delimiter_(choose_delimiter(lines_)) {
-  const auto first = std::ranges::find_if(
-      lines_, [&](std::string_view line) { return holds_numbers(line, delimiter_); });
+TextTable::TextTable(std::string_view text, int (*header_score)(const Cells&))
+    : lines_(split(text, '\n')) {
+  const Layout layout = choose_layout(lines_);
+  delimiter_ = layout.delimiter;
+  // A line of another width is a row only if it begins as one, and not as "clock: 1500 1500".
+  const auto first = std::ranges::find_if(lines_, [&](std::string_view line) {
+    const Cells cells = cells_of(line, delimiter_);
+    return cells.size() == layout.width ? row_likeness(cells) > 0
+                                        : row_likeness(cells) > 1 && is_number(cells.front());
+  });
   if (first == lines_.end())
     throw InputError(trim(text).empty() ? "the file is empty" : "no line holds two numbers");
   next_line_ = static_cast<std::size_t>(first - lines_.begin());
   columns_ = cells_of(*first, delimiter_).size();
-  // The header is the nearest line above that is as wide; it may be a comment.
+  find_header(header_score);
+}
+
+// The nearest line above that is as wide. It may be a comment, but a remark that happens to be as
+// wide gives way to a line further up that reads more like a header.
+void TextTable::find_header(int (*score)(const Cells&)) {
   std::size_t first_row = next_line_;
+  bool has_remark = false;
   for (std::size_t index = next_line_; index-- > 0;) {
     std::string_view line = lines_[index];
     const bool commented = is_comment(trim(line));
     if (commented) line = trim(trim(line).substr(1));
-    if (line.find_first_not_of("-=:+|,; \t") == std::string_view::npos) continue;
+    if (is_rule(line)) continue;
     auto cells = cells_of(line, delimiter_);
     if (cells.size() != columns_) continue;
+    if (has_remark) {
+      if (score(cells) > score(names_)) names_ = std::move(cells);
+      continue;
+    }
     // A first row that is damaged is no header. One such as "size,4090" is, if none is above it.
     const bool has_number = !commented && std::ranges::any_of(cells, is_number);
     if (has_number && is_number(cells.front())) {
@@ -90,7 +129,8 @@ TextTable::TextTable(std::string_view text)
     }
     names_ = std::move(cells);
     next_line_ = first_row;
-    if (!has_number) break;
+    has_remark = commented;
+    if (!has_number && !commented) break;
     first_row = index;
   }
 }
@@ -98,7 +138,12 @@ TextTable::TextTable(std::string_view text)
 std::optional<TextTable::Row> TextTable::next_row() {
   while (next_line_ < lines_.size()) {
     const std::string_view line = lines_[next_line_++];
-    if (is_comment(trim(line))) continue;
+    // lmbench titles each series with an open quote.
+    const bool is_title =
+        line.starts_with('"') && std::ranges::count(line, '"') == 1 && contains(line, "=");
+    if (is_comment(trim(line)) || is_title ||
+        (line.size() > 3 && contains(line, "--") && is_rule(line)))
+      continue;
     auto cells = cells_of(line, delimiter_);
     if (cells != names_ && (cells.size() > 1 || !cells.front().empty()))
       return Row{next_line_, std::move(cells)};

@@ -15,7 +15,7 @@ std::optional<Numeral> parse_number_cell(std::string_view cell);
 class TextTable {
  public:
   // `text` must outlive it. Throws InputError if no line holds two numbers.
-  explicit TextTable(std::string_view text);
+  TextTable(std::string_view text, int (*header_score)(const Cells&));
 
   // Empty where the table has no header.
   [[nodiscard]] const Cells& names() const { return names_; }
@@ -31,8 +31,10 @@ class TextTable {
   std::optional<Row> next_row();
 
  private:
+  void find_header(int (*score)(const Cells&));
+
   std::vector<std::string_view> lines_;
-  char delimiter_;
+  char delimiter_ = ',';
   std::size_t next_line_ = 0;
   std::size_t columns_ = 0;
   Cells names_;

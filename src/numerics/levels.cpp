@@ -109,21 +109,62 @@ Level level_of(const Smoothed& curve, const Plateau& plateau) {
   return level_of(points);
 }
 
-// The interval is the two measured footprints around the knee, and more where noise blurs it.
-Estimate capacity_between(const Smoothed& curve, const Plateau& span, double low, double high) {
-  const double knee = std::lerp(low, high, kKneeShare);
-  const auto first_above = [&](double height) {
-    const auto found = std::ranges::upper_bound(curve.heights, height) - curve.heights.begin();
-    return std::clamp(static_cast<std::size_t>(found), span.first + 1, span.last);
-  };
-  const std::size_t after = first_above(std::log(knee));
+std::size_t first_above(const Smoothed& curve, const Plateau& span, double height) {
+  const auto found = std::ranges::upper_bound(curve.heights, height) - curve.heights.begin();
+  return std::clamp(static_cast<std::size_t>(found), span.first + 1, span.last);
+}
+
+// In octaves.
+double crossing_of(const Smoothed& curve, const Plateau& span, double latency) {
+  const std::size_t after = first_above(curve, span, std::log(latency));
   const double under = std::exp(curve.heights[after - 1]);
   const double over = std::exp(curve.heights[after]);
-  const double share = over > under ? std::clamp((knee - under) / (over - under), 0.0, 1.0) : 0;
+  const double share = over > under ? std::clamp((latency - under) / (over - under), 0.0, 1.0) : 0;
+  return std::lerp(curve.octaves[after - 1], curve.octaves[after], share);
+}
+
+// The share of the way to the next level that a slow drift covers before the step, or 0. A step
+// begins where the curve nears the pace of its middle.
+double drifted_share(const Smoothed& curve, const Plateau& span, double low, double high) {
+  constexpr double kSlowestStep = 0.15;  // of the latency, per octave
+  constexpr double kSlowerBy = 5;
+  const auto octave_at = [&](double share) {
+    return crossing_of(curve, span, std::lerp(low, high, share));
+  };
+  const double pace = (octave_at(0.75) - octave_at(0.5)) / 0.25;
+  double share = kKneeShare;
+  while (share < 0.49 && octave_at(0.5) - octave_at(share) > kSlowerBy * pace * (0.5 - share))
+    share += 0.01;
+  const double rise = std::log(std::lerp(low, high, share) / std::lerp(low, high, kKneeShare));
+  return rise < kSlowestStep * (octave_at(share) - octave_at(kKneeShare)) ? share : 0;
+}
+
+// The interval is the two measured footprints around the knee, and more where noise blurs it.
+Estimate capacity_between(const Smoothed& curve, const Plateau& span, double low, double high) {
+  low = std::lerp(low, high, drifted_share(curve, span, low, high));
+  const double knee = std::lerp(low, high, kKneeShare);
   const double blur = std::min(2 * curve.noise, 0.9 * std::log(knee / low));
-  return {std::round(std::exp2(std::lerp(curve.octaves[after - 1], curve.octaves[after], share))),
-          Interval{curve.points[first_above(std::log(knee) - blur) - 1].x,
-                   curve.points[first_above(std::log(knee) + (2 * curve.noise))].x}};
+  return {std::round(std::exp2(crossing_of(curve, span, knee))),
+          Interval{curve.points[first_above(curve, span, std::log(knee) - blur) - 1].x,
+                   curve.points[first_above(curve, span, std::log(knee) + (2 * curve.noise))].x}};
+}
+
+std::string why_no_level(const Smoothed& curve, bool is_noisy) {
+  constexpr std::size_t kFewPoints = 16;
+  const double octaves = curve.octaves.back() - curve.octaves.front();
+  const std::size_t count = curve.points.size();
+  if (octaves < 1) {
+    return fmt::format("the range, {} to {}, is too narrow to show a level; sweep several octaves",
+                       format_bytes(curve.points.front().x), format_bytes(curve.points.back().x));
+  }
+  if (count < kFewPoints && static_cast<double>(count) < 2 * octaves) {
+    return fmt::format(
+        "{} footprints are too few points to tell levels from rises; take two or "
+        "more per octave",
+        count);
+  }
+  return is_noisy ? "the curve is noise, and no level is taken from it"
+                  : "latency is nowhere flat, so the curve shows no level";
 }
 
 void warn_of_loose_ends(const Smoothed& curve, const Plateau& levels, Levels& found) {
@@ -162,9 +203,7 @@ Levels find_levels(Curve curve) {
     plateaus.pop_back();
   }
   if (plateaus.empty() || smoothed.noise > smoothed.tolerance) {
-    found.warnings.emplace_back(found.noisy_tail || !plateaus.empty()
-                                    ? "the curve is noise, and no level is taken from it"
-                                    : "latency is nowhere flat, so the curve shows no level");
+    found.warnings.push_back(why_no_level(smoothed, found.noisy_tail || !plateaus.empty()));
     return found;
   }
   for (const Plateau& plateau : plateaus) found.levels.push_back(level_of(smoothed, plateau));
