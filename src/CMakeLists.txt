@@ -36,10 +36,13 @@ warpgauge_folder(pattern hardware)
 warpgauge_folder(model pattern profile)
 warpgauge_folder(access model)
 warpgauge_folder(verify model run)
-warpgauge_folder(explain model)
+warpgauge_folder(trace base)
+warpgauge_folder(capture base)
+warpgauge_folder(explain model capture)
+warpgauge_folder(timeline explain trace)
 warpgauge_folder(export check)
 warpgauge_folder(report check)
-warpgauge_folder(cli report export access explain verify ptx)
+warpgauge_folder(cli report export access timeline verify ptx)
 
 file(GLOB data_files CONFIGURE_DEPENDS ../data/*)
 warpgauge_embed(data_unit ${data_files})
@@ -49,6 +52,7 @@ target_include_directories(warpgauge_base PUBLIC ../include)
 target_link_libraries(warpgauge_base
   PUBLIC warpgauge_options fmt::fmt-header-only nlohmann_json::nlohmann_json Threads::Threads
   PRIVATE RapidJSON::RapidJSON csv::csv z::z)
+target_link_libraries(warpgauge_trace PRIVATE RapidJSON::RapidJSON sqlite3::sqlite3 ${CMAKE_DL_LIBS})
 target_link_libraries(warpgauge_numerics PRIVATE Eigen3::Eigen)
 target_link_libraries(warpgauge_cli PRIVATE CLI11::CLI11)
 

@@ -80,6 +80,14 @@ struct AccessRequest {
   bool measure = false;
 };
 
+struct ExplainRequest {
+  std::string file;
+  std::optional<std::string> on;      // another GPU's profile
+  std::optional<std::string> before;  // an earlier file of the same program
+  std::vector<std::string> kernels;   // parts of names
+  std::optional<std::size_t> top;
+};
+
 struct VerifyRequest {
   std::vector<std::string> devices;
   std::optional<std::string> measured;  // an earlier verify.json, in place of a GPU
@@ -89,7 +97,7 @@ ExitCode predict_command(const PredictRequest& request, bool as_json);
 ExitCode access_command(const WorkerCommand& worker, const std::string& profile,
                         const AccessRequest& request, const std::vector<std::string>& devices,
                         bool as_json);
-ExitCode explain_command(const std::string& profile, const std::string& capture, bool as_json);
+ExitCode explain_command(const std::string& profile, const ExplainRequest& request, bool as_json);
 ExitCode verify_command(const WorkerCommand& worker, const std::string& source,
                         const VerifyRequest& request, bool as_json, const std::string& output);
 

@@ -33,6 +33,7 @@ struct Arguments {
   ExportRequest exported;
   PredictRequest predict;
   AccessRequest access;
+  ExplainRequest explain;
   VerifyRequest verify;
   InstructionRequest instruction;
 };

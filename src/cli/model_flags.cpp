@@ -85,18 +85,29 @@ void add_access(Commands& all, const WorkerCommand& worker) {
   all.add_json(command);
 }
 
-void add_explain_and_verify(Commands& all, const WorkerCommand& worker) {
-  CLI::App& explainer =
-      all.add("explain", "Name each kernel's bottleneck in a capture of Nsight Compute",
-              {"explain h100-sxm capture.csv", "explain profile.json capture.csv --json"}, [&all] {
-                return explain_command(all.arguments.input, all.arguments.word, all.arguments.json);
-              });
+void add_explain(Commands& all) {
+  ExplainRequest& request = all.arguments.explain;
+  CLI::App& explainer = all.add(
+      "explain", "Say where a profiler's timeline or capture spends its time, and what would help",
+      {"explain h100-sxm trace.sqlite", "explain profile.json capture.csv --kernel gemm --json",
+       "explain h100-sxm trace.json.gz --on h200-sxm", "explain h100-sxm new.csv --before old.csv"},
+      [&] { return explain_command(all.arguments.input, request, all.arguments.json); });
   all.add_profile(explainer);
   explainer
-      .add_option("NCU.csv", all.arguments.word, "From ncu --csv, of the raw or the details page")
+      .add_option("FILE", request.file,
+                  "From Nsight Systems, Nsight Compute, nvprof or PyTorch's profiler")
       ->required();
+  Commands::add_value(explainer, "--on", request.on, "PROFILE", "Project it onto this other GPU");
+  Commands::add_value(explainer, "--before", request.before, "FILE",
+                      "Hold it against this earlier one");
+  Commands::add_value(explainer, "--kernel", request.kernels, "TEXT",
+                      "Only kernels with this in their names; it may have * and be repeated");
+  Commands::add_value(explainer, "--top", request.top, "N", "Rows of each table (default: 10)")
+      ->check(CLI::Range(1, 1'000'000'000).description(""));
   all.add_json(explainer);
+}
 
+void add_verify(Commands& all, const WorkerCommand& worker) {
   CLI::App& verify =
       all.add("verify", "Time ordinary kernels, and hold the profile's predictions against them",
               {"verify profile.json -o verify.json", "verify h200-sxm --measured h200-sxm"},
@@ -139,7 +150,8 @@ void add_instruction(Commands& all, const WorkerCommand& worker) {
 void add_model_commands(Commands& all, const WorkerCommand& worker) {
   add_predict(all);
   add_access(all, worker);
-  add_explain_and_verify(all, worker);
+  add_explain(all);
+  add_verify(all, worker);
   add_instruction(all, worker);
 }
 

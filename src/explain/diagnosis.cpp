@@ -6,8 +6,8 @@
 
 #include <algorithm>
 
-#include "explain/counters.hpp"
-#include "topics/memory.hpp"
+#include "base/units.hpp"
+#include "explain/kernel_times.hpp"
 
 namespace warpgauge {
 namespace {
@@ -16,8 +16,6 @@ namespace {
 constexpr double kBinding = 0.6;
 constexpr double kBusy = 0.3;
 constexpr double kNearCeiling = 0.85;
-
-std::string percent_text(double share) { return fmt::format("{:.0f}%", 100 * share); }
 
 double stalled(const Symptoms& seen, std::initializer_list<const char*> reasons) {
   double sum = 0;
@@ -30,6 +28,15 @@ bool covers_each_level(const Symptoms& seen) {
   return seen.load.contains("dram") && seen.load.contains("l2") && seen.load.contains("l1");
 }
 
+bool covers_all(const Symptoms& seen) {
+  return seen.covers_compute && (seen.load.contains("memory") || covers_each_level(seen));
+}
+
+// Where the capture does not count the waste. 32 lanes of 16 bytes each fill 16 sectors.
+bool is_scattered(const Symptoms& seen) {
+  return !seen.sector_use && seen.sectors_per_request > 17;
+}
+
 std::vector<std::string> advice_on_waste(const Symptoms& seen) {
   std::vector<std::string> advice;
   if (seen.sector_use < 0.8) {
@@ -37,6 +44,12 @@ std::vector<std::string> advice_on_waste(const Symptoms& seen) {
         "Only {} of the sectors moved are needed. Let neighbouring lanes touch neighbouring "
         "addresses: use a struct of arrays, or turn tiles around in shared memory.",
         percent_text(*seen.sector_use)));
+  }
+  if (is_scattered(seen)) {
+    advice.push_back(fmt::format(
+        "A load touches {:.0f} sectors, and needs 16 at most. Let neighbouring lanes touch "
+        "neighbouring addresses.",
+        *seen.sectors_per_request));
   }
   if (seen.conflict_degree > 1.5) {
     advice.push_back(fmt::format(
@@ -71,19 +84,23 @@ Diagnosis memory_bound(const Symptoms& seen) {
   if (seen.share("dram") > 0.85 * seen.share(level)) level = "dram";
   if (seen.share("memory") > std::max(seen.share(level), seen.share("dram") / 0.85))
     level = "memory";
-  Diagnosis found{"memory", "", advice_on_waste(seen)};
+  Diagnosis found{"memory", "", advice_on_waste(seen), level};
   // Scattered misses fill DRAM well below its rate for long reads.
   if (level == "l2" && seen.l2_hit_rate < 0.4 && seen.share("dram") > kBusy) {
-    found.why =
-        fmt::format("most accesses miss L2, and DRAM serves them at {} of its rate for long reads",
-                    percent_text(seen.share("dram")));
+    found.why = fmt::format(
+        "L2 is at {} of its ceiling, but most accesses miss it, and DRAM serves them at {} of its "
+        "rate for long reads",
+        percent_text(seen.share("l2")), percent_text(seen.share("dram")));
     found.advice.emplace_back("Sort or block the accesses, so that they fall in what L2 holds.");
     return found;
   }
   if (level == "dram") {
     found.why = "DRAM";
+    found.is_done = seen.share(level) >= kNearCeiling && found.advice.empty();
     found.advice.emplace_back(
-        "Move fewer bytes: fuse it with its neighbours, or use a narrower type.");
+        found.is_done ? "It is done, if it needs the bytes that it moves. Only fusing it with its "
+                        "neighbours, or a narrower type, moves fewer."
+                      : "Move fewer bytes: fuse it with its neighbours, or use a narrower type.");
   } else if (level == "l2") {
     found.why = "L2";
     found.advice.emplace_back(
@@ -97,19 +114,76 @@ Diagnosis memory_bound(const Symptoms& seen) {
         "at a time.");
   }
   found.why += fmt::format(" is at {} of its ceiling", percent_text(seen.share(level)));
+  if (level == "dram" && seen.dram_gb_s) found.why += fmt::format(": {:.0f} GB/s", *seen.dram_gb_s);
   if (seen.share(level) < kNearCeiling && found.advice.size() == 1)
     found.advice.push_back(advice_on_occupancy(seen));
   return found;
 }
 
+struct PipeAdvice {
+  std::string_view pipe;
+  const char* name;
+  const char* when_done;  // null where a busy pipe is no sign of useful work
+  const char* otherwise;
+};
+
+constexpr auto kPipeAdvice = std::to_array<PipeAdvice>({
+    {"tensor", "the tensor cores",
+     "It is done: only fewer products, or a narrower type, make it faster.",
+     "Keep the tensor cores fed: larger tiles, asynchronous copies, and a grid that fills its last "
+     "wave."},
+    {"fp32", "the FP32 pipe",
+     "It is done in FP32: only fewer operations, a narrower type or, for products, tensor cores "
+     "make it faster.",
+     "Do fewer or cheaper operations: fast intrinsics, a narrower type or, for products, tensor "
+     "cores."},
+    {"fp64", "the FP64 pipe",
+     "It is done in FP64. Where FP32 suffices, use that: a literal such as 0.5 is a double.",
+     "Use FP32 where it suffices: a literal such as 0.5 is a double, and makes the expression "
+     "one."},
+    {"fp16", "the FP16 pipe",
+     "It is done in FP16: only fewer operations or, for products, tensor cores make it faster.",
+     "Work on pairs with __half2, or use tensor cores for products."},
+    {"integer", "the integer pipe", nullptr,
+     "Do less integer work: 32-bit indices, no division by a variable, and addresses computed "
+     "once."},
+    {"special", "the special-function pipe", nullptr,
+     "Use fewer exponentials, roots, divisions and conversions, or compute some with FMAs."},
+    {"issue", "the issue slots", nullptr,
+     "Issue fewer instructions: wider loads and stores, more elements per thread, simpler "
+     "indexing."},
+});
+
 Diagnosis compute_bound(const Symptoms& seen) {
+  const std::string share = percent_text(seen.share("compute"));
+  if (!seen.knows_arithmetic) {
+    // With no word on memory at all, it is as likely to be either.
+    return {seen.load.size() > 1 + seen.load.count("dispatch") ? "compute" : "",
+            fmt::format("some pipe of the SM is at {} of its ceiling; it may be that of loads and "
+                        "stores",
+                        share),
+            {"Capture the pipes' counters, with the command below, before changing anything."},
+            "compute"};
+  }
   Diagnosis found{
-      "compute",
-      fmt::format("{} is at {} of its ceiling",
-                  seen.knows_arithmetic ? "arithmetic" : "some pipe of the SM",
-                  percent_text(seen.share("compute"))),
-      {"Do fewer or cheaper operations: a narrower type, tensor cores or fast intrinsics."}};
-  if (seen.share("compute") < kNearCeiling) found.advice.push_back(advice_on_occupancy(seen));
+      "compute", fmt::format("arithmetic is at {} of its ceiling", share), {}, "compute"};
+  const std::string pipe = seen.busy_pipe();
+  const auto* known = std::ranges::find(kPipeAdvice, pipe, &PipeAdvice::pipe);
+  if (known == kPipeAdvice.end()) {
+    found.advice.emplace_back("Do fewer or cheaper operations.");
+  } else {
+    found.why += fmt::format(", in {}", known->name);
+    if (const auto rate = seen.achieved.find(pipe); rate != seen.achieved.end()) {
+      found.why += fmt::format(
+          ": {} of {}", format_quantity(rate->second.rate, rate->second.ceiling->quantity.unit),
+          rate->second.type);
+    }
+    found.is_done = known->when_done != nullptr && seen.pipes.at(pipe) >= kNearCeiling &&
+                    !(seen.lane_use < kNearCeiling && pipe != "tensor");
+    found.advice.emplace_back(found.is_done ? known->when_done : known->otherwise);
+  }
+  if (seen.share("compute") < kNearCeiling && pipe != "tensor")
+    found.advice.push_back(advice_on_occupancy(seen));
   return found;
 }
 
@@ -123,7 +197,7 @@ std::optional<Diagnosis> launch_bound(const Symptoms& seen, double busiest) {
   }
   if (seen.share("dispatch") > kBinding && busiest < kBusy / 2 && seen.covers_compute)
     return Diagnosis{"launch", "its blocks end as fast as the GPU can start them",
-                     advice_on_waste(seen)};
+                     advice_on_waste(seen), "dispatch"};
   return std::nullopt;
 }
 
@@ -160,13 +234,75 @@ std::optional<Diagnosis> divergence_bound(const Symptoms& seen) {
       {"Sort or group the work so that a warp's lanes take one path, and loop equally long."}};
 }
 
-double floor_share(const Symptoms& seen, const std::string& bottleneck) {
+Diagnosis find_bottleneck(const Symptoms& seen) {
+  const double compute = seen.share("compute");
+  const double memory = seen.memory_share();
+  const double busiest = std::max(compute, memory);
+  for (const auto& particular :
+       {launch_bound(seen, busiest), synchronization_bound(seen), divergence_bound(seen)}) {
+    if (particular) return *particular;
+  }
+  // Tensor cores draw their operands through shared memory, and keep it as busy as themselves.
+  const bool computes = compute >= 0.95 * memory && compute >= seen.share("dram");
+  if (busiest >= kBinding) return computes ? compute_bound(seen) : memory_bound(seen);
+  if (!covers_all(seen)) {
+    return {"", seen.covers_compute && seen.load.contains("l1") && seen.load.contains("l2")
+                    ? "neither the SMs nor the caches are busy, and it has no counters of DRAM"
+                    : "no unit that the capture covers is busy, and it does not cover them all"};
+  }
+  if (busiest >= (kBinding + kBusy) / 2 && seen.occupancy >= 0.45)
+    return computes ? compute_bound(seen) : memory_bound(seen);
+
+  Diagnosis found{"latency",
+                  fmt::format("no unit is above {} of its ceiling",
+                              percent_text(std::max(busiest, seen.share("dispatch")))),
+                  advice_on_waste(seen)};
+  if (stalled(seen, {"long_scoreboard"}) > 0.5) found.why += ", and warps wait for memory";
+  if (stalled(seen, {"wait"}) > 0.5) found.why += ", and warps wait for their own arithmetic";
+  found.advice.insert(found.advice.begin(), advice_on_occupancy(seen));
+  return found;
+}
+
+// The evidence lists every unit, so the verdict must account for one that is busier than its own.
+std::string words_on_busier_unit(const Symptoms& seen, const Diagnosis& found) {
+  const auto busiest = std::ranges::max_element(seen.load, {}, &Shares::value_type::second);
+  if (busiest == seen.load.end() || found.bottleneck.empty() || found.bottleneck == "latency" ||
+      busiest->second < std::max(seen.share(found.unit) + 0.005, kBusy))
+    return "";
+  const char* relation = "is busy as a result";
+  if (found.unit == "dram" && busiest->first == "l2") relation = "carries the same traffic";
+  if (found.unit == "compute") relation = "feeds it";
+  if (busiest->first == "dispatch" || (found.bottleneck == "memory" && busiest->first != "l2"))
+    relation = "is a limit as well";
+  return fmt::format("; {}, at {}, {}", busiest->first, percent_text(busiest->second), relation);
+}
+
+}  // namespace
+
+Diagnosis diagnose(const Symptoms& seen) {
+  Diagnosis found = find_bottleneck(seen);
+  found.why += words_on_busier_unit(seen, found);
+  return found;
+}
+
+Number allowed_share(const Symptoms& seen) {
+  const double busiest =
+      std::max({seen.share("compute"), seen.memory_share(), seen.share("dispatch")});
+  return busiest >= kBusy || covers_all(seen) ? Number(std::min(1.0, busiest)) : Number();
+}
+
+Number floor_share(const Symptoms& seen, const Diagnosis& found) {
   // Elsewhere, much of what an SM issues is addresses and accesses that a remedy would remove.
-  const bool computes = bottleneck == "compute" || bottleneck == "divergence";
-  const double issued = seen.share("compute") * seen.lane_use.value_or(1);
+  const bool computes = found.bottleneck == "compute" || found.bottleneck == "divergence";
+  const bool knows_issue = seen.knows_arithmetic && seen.load.contains("compute");
+  const bool knows_both = seen.load.contains("dram") && (seen.floating_point || knows_issue);
+  if (computes ? !knows_issue : found.unit != "dram" && !knows_both) return std::nullopt;
+  // Where loads are scattered, the bytes moved say nothing of the bytes needed.
+  if (!computes && is_scattered(seen)) return std::nullopt;
+  const double issued = knows_issue ? seen.share("compute") * seen.lane_use.value_or(1) : 0;
   const double asked_for = seen.sector_use >= 0.8 ? 1 : *smaller(1, seen.useful_dram);
-  return std::max(computes ? issued : seen.floating_point.value_or(issued),
-                  seen.share("dram") * asked_for);
+  return std::min(1.0, std::max(computes ? issued : seen.floating_point.value_or(issued),
+                                seen.share("dram") * asked_for));
 }
 
 std::vector<std::string> missing_evidence(const Symptoms& seen) {
@@ -185,89 +321,6 @@ std::vector<std::string> missing_evidence(const Symptoms& seen) {
     if (!known) missing.emplace_back(name);
   }
   return missing;
-}
-
-KernelReport report_on(const std::string& name, const std::vector<Symptoms>& launches) {
-  KernelReport report{name, launches.size()};
-  Shares time_with;
-  for (const Symptoms& seen : launches) {
-    const double us = seen.us.value_or(0);
-    const double busiest =
-        std::max({seen.share("compute"), seen.memory_share(), seen.share("dispatch")});
-    const std::string bottleneck = diagnose(seen).bottleneck;
-    report.time_us += us;
-    report.allowed_us += us * std::min(1.0, busiest);
-    report.floor_us += us * std::min(1.0, floor_share(seen, bottleneck));
-    time_with[bottleneck] += us;
-  }
-  const std::string most =
-      std::ranges::max_element(time_with, {}, &Shares::value_type::second)->first;
-  report.symptoms = *std::ranges::max_element(launches, {}, [&](const Symptoms& seen) {
-    return diagnose(seen).bottleneck == most ? seen.us.value_or(0) : -1;
-  });
-  report.diagnosis = diagnose(report.symptoms);
-  report.missing = missing_evidence(report.symptoms);
-  return report;
-}
-
-}  // namespace
-
-Diagnosis diagnose(const Symptoms& seen) {
-  if (!seen.us) return {"", "the capture has no duration"};
-  const double compute = seen.share("compute");
-  const double memory = seen.memory_share();
-  const double busiest = std::max(compute, memory);
-  for (const auto& particular :
-       {launch_bound(seen, busiest), synchronization_bound(seen), divergence_bound(seen)}) {
-    if (particular) return *particular;
-  }
-  // Tensor cores draw their operands through shared memory, and keep it as busy as themselves.
-  const bool computes = compute >= 0.95 * memory && compute >= seen.share("dram");
-  if (busiest >= kBinding) return computes ? compute_bound(seen) : memory_bound(seen);
-  if (!seen.covers_compute || !(seen.load.contains("memory") || covers_each_level(seen)))
-    return {"", "no unit that the capture covers is busy, and it does not cover them all"};
-  if (busiest >= (kBinding + kBusy) / 2 && seen.occupancy >= 0.45)
-    return computes ? compute_bound(seen) : memory_bound(seen);
-
-  Diagnosis found{"latency",
-                  fmt::format("no unit is above {} of its ceiling", percent_text(busiest)),
-                  advice_on_waste(seen)};
-  if (stalled(seen, {"long_scoreboard"}) > 0.5) found.why += ", and warps wait for memory";
-  if (stalled(seen, {"wait"}) > 0.5) found.why += ", and warps wait for their own arithmetic";
-  found.advice.insert(found.advice.begin(), advice_on_occupancy(seen));
-  return found;
-}
-
-Explanation explain(const Profile& profile, const Capture& capture) {
-  Explanation explanation{{}, capture.warnings};
-  const Device gpu = profile.gpu();
-  std::string difference;
-  double fastest_mhz = 0;
-  for (const CapturedLaunch& launch : capture.launches) {
-    if (difference.empty()) difference = gpu_difference(gpu, launch);
-    fastest_mhz = std::max(fastest_mhz, launch.find({counter::kSmClock}).value_or(0) / 1e6);
-  }
-  explanation.same_gpu = difference.empty();
-  const Number clock = profile.value(memory::kSmClock);
-  if (!explanation.same_gpu) {
-    explanation.warnings.push_back(
-        fmt::format("the capture is of another GPU than the profile: it {}. The ceilings are that "
-                    "GPU's theoretical peaks, not measured ones",
-                    difference));
-  } else if (fastest_mhz > 0 && fastest_mhz / 0.9 < clock) {
-    explanation.warnings.push_back(
-        fmt::format("the kernels ran at {:.0f} MHz or less, and the profile at {:.0f}; ncu lowers "
-                    "the clock unless given --clock-control none",
-                    fastest_mhz, *clock));
-  }
-
-  std::map<std::string, std::vector<Symptoms>> by_name;
-  for (const CapturedLaunch& launch : capture.launches)
-    by_name[launch.kernel].push_back(symptoms_of(profile, launch, explanation.same_gpu));
-  for (const auto& [name, launches] : by_name)
-    explanation.kernels.push_back(report_on(name, launches));
-  std::ranges::stable_sort(explanation.kernels, std::greater{}, &KernelReport::to_win_us);
-  return explanation;
 }
 
 }  // namespace warpgauge

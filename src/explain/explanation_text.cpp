@@ -1,11 +1,10 @@
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "base/statistics.hpp"
 #include "base/text.hpp"
-#include "base/units.hpp"
-#include "explain/diagnosis.hpp"
+#include "explain/explanation.hpp"
 
 namespace warpgauge {
 namespace {
@@ -19,7 +18,12 @@ Json json_of_shares(const Shares& shares) {
 }
 
 Json evidence_json(const Symptoms& seen) {
+  const std::string pipe = seen.busy_pipe();
+  const auto achieved = seen.achieved.find(pipe);
   return {{"throughput", json_of_shares(seen.load)},
+          {"pipes", json_of_shares(seen.pipes)},
+          {"pipe", json_or_null(pipe)},
+          {"tflop_s", achieved == seen.achieved.end() ? Json() : rounded(achieved->second.rate)},
           {"dram_gb_s", rounded(seen.dram_gb_s)},
           {"l1_hit_rate", rounded(seen.l1_hit_rate)},
           {"l2_hit_rate", rounded(seen.l2_hit_rate)},
@@ -45,9 +49,9 @@ class EvidenceLine {
     if (known) parts_.push_back(words);
     return *this;
   }
-  EvidenceLine& add(const Shares& shares) {
+  EvidenceLine& add(const Shares& shares, double least = 0) {
     for (const auto& [name, share] : largest_first(shares))
-      parts_.push_back(fmt::format("{} {:.0f}%", name, 100 * share));
+      if (share >= least) parts_.push_back(fmt::format("{} {:.0f}%", name, 100 * share));
     return *this;
   }
   [[nodiscard]] std::string labelled(const char* label) const {
@@ -63,20 +67,20 @@ std::string kernel_text(const KernelReport& kernel, std::size_t rank) {
   constexpr std::size_t kLongestName = 160;
   const Symptoms& seen = kernel.symptoms;
   const Diagnosis& found = kernel.diagnosis;
-  const bool judged = !found.bottleneck.empty();
-  const auto time = [](double us) { return format_quantity(us, "us"); };
-  std::string text = fmt::format("{}. {}{}\n   {:<12}{}: {}\n", rank,
-                                 printable(valid_utf8(kernel.name.substr(0, kLongestName))),
-                                 kernel.name.size() > kLongestName ? "..." : "", "bottleneck",
-                                 judged ? found.bottleneck : "unknown", found.why);
-  text += EvidenceLine()
-              .add(fmt::format("{} in {} launch{}", time(kernel.time_us), kernel.launches,
-                               kernel.launches == 1 ? "" : "es"),
-                   seen.us.has_value())
-              .add("the ceilings allow " + time(kernel.allowed_us), judged)
-              .add(fmt::format("its useful work needs {}", time(kernel.floor_us)), judged)
-              .labelled("time");
+
+  std::string text =
+      fmt::format("{}. {}\n   {:<12}{}: {}\n", rank, shown_name(kernel.name, kLongestName),
+                  "bottleneck", or_else(found.bottleneck, "unknown"), found.why);
+  text +=
+      EvidenceLine()
+          .add(fmt::format("{} in {} launch{}", time_text(kernel.time_us), kernel.launches,
+                           kernel.launches == 1 ? "" : "es"),
+               seen.us.has_value())
+          .add("the ceilings allow " + time_text(kernel.allowed_us), kernel.allowed_us.has_value())
+          .add("its useful work needs " + time_text(kernel.floor_us), kernel.floor_us.has_value())
+          .labelled("time");
   text += EvidenceLine().add(seen.load).labelled("of ceiling");
+  text += EvidenceLine().add(seen.pipes, 0.05).labelled("pipes");
   text += EvidenceLine()
               .add("{:.0f}%", seen.occupancy, 100)
               .add("at most {:.0f}%", seen.most_occupancy, 100)
@@ -97,7 +101,7 @@ std::string kernel_text(const KernelReport& kernel, std::size_t rank) {
               .labelled("issue");
   text += EvidenceLine().add(seen.stalls).labelled("stalls");
   for (const std::string& advice : found.advice)
-    text += EvidenceLine().add(advice, true).labelled("try");
+    text += EvidenceLine().add(advice, true).labelled(found.is_done ? "verdict" : "try");
   return text;
 }
 
@@ -113,42 +117,51 @@ std::vector<std::string> all_missing(const Explanation& explanation) {
 
 }  // namespace
 
-Json json_of(const Explanation& explanation) {
+Json json_of(const Explanation& explanation, const std::string& on) {
   Json kernels = Json::array();
   for (const KernelReport& kernel : explanation.kernels) {
-    const auto if_judged = [&](double us) {
-      return kernel.diagnosis.bottleneck.empty() ? Json() : rounded(us);
-    };
-    kernels.push_back({{"name", kernel.name},
-                       {"bottleneck", json_or_null(kernel.diagnosis.bottleneck)},
-                       {"why", kernel.diagnosis.why},
-                       {"launches", kernel.launches},
-                       {"time_us", kernel.symptoms.us ? rounded(kernel.time_us) : Json()},
-                       {"allowed_us", if_judged(kernel.allowed_us)},
-                       {"floor_us", if_judged(kernel.floor_us)},
-                       {"to_win_us", if_judged(kernel.to_win_us())},
-                       {"evidence", evidence_json(kernel.symptoms)},
-                       {"advice", kernel.diagnosis.advice},
-                       {"missing", kernel.missing}});
+    Json& json = kernels.emplace_back(json_of(static_cast<const KernelTime&>(kernel), on));
+    json.update({{"bottleneck", json_or_null(kernel.diagnosis.bottleneck)},
+                 {"why", kernel.diagnosis.why},
+                 {"done", kernel.diagnosis.is_done},
+                 {"allowed_us", rounded(kernel.allowed_us)},
+                 {"floor_us", rounded(kernel.floor_us)},
+                 {"to_win_us", rounded(kernel.to_win_us())},
+                 {"evidence", evidence_json(kernel.symptoms)},
+                 {"advice", kernel.diagnosis.advice},
+                 {"missing", kernel.missing}});
   }
-  return {{"schema", 1},
-          {"same_gpu", explanation.same_gpu},
-          {"warnings", explanation.warnings},
-          {"command", all_missing(explanation).empty() ? Json() : Json(kCaptureCommand)},
-          {"kernels", kernels}};
+  Json json{{"schema", 1},
+            {"same_gpu", explanation.same_gpu},
+            {"warnings", explanation.warnings},
+            {"command", all_missing(explanation).empty() ? Json() : Json(capture_command())},
+            {"kernels", kernels}};
+  if (!on.empty())
+    json["projection"] =
+        projection_json({explanation.kernels.begin(), explanation.kernels.end()}, on);
+  return json;
 }
 
-std::string render_explanation(const Explanation& explanation) {
+std::string render_explanation(const Explanation& explanation, const std::string& on,
+                               std::optional<std::size_t> top) {
+  const auto& kernels = explanation.kernels;
+  const std::vector<KernelTime> times(kernels.begin(), kernels.end());
+  const auto verdicts = collect(kernels, [](const KernelReport& kernel) {
+    const Diagnosis& found = kernel.diagnosis;
+    if (found.is_done) return found.bottleneck + ", done";
+    const Number gain = kernel.to_win_us();
+    return or_else(found.bottleneck, "unknown") + (gain ? ", " + time_text(gain) + " to win" : "");
+  });
   std::vector<std::string> parts;
-  parts.reserve(explanation.kernels.size() + 1);
-  for (const KernelReport& kernel : explanation.kernels)
-    parts.push_back(kernel_text(kernel, parts.size() + 1));
+  for (std::size_t i = 0; i < std::min(kernels.size(), top.value_or(SIZE_MAX)); ++i)
+    parts.push_back(kernel_text(kernels[i], i + 1));
   if (const auto missing = all_missing(explanation); !missing.empty()) {
-    parts.push_back(
-        fmt::format("The capture lacks {}, so a cause may be hidden. This collects all:\n  {}\n",
-                    joined(missing, ", "), kCaptureCommand));
+    parts.push_back(fmt::format(
+        "The capture lacks {}, so a cause may be hidden. These metrics suffice:\n  {}\n",
+        joined(missing, ", "), capture_command()));
   }
-  return joined(parts, "\n");
+  return kernel_table(times, verdicts, top.value_or(kTopRows)) +
+         projection_text(times, on, top.value_or(kTopRows)) + joined(parts, "\n");
 }
 
 }  // namespace warpgauge

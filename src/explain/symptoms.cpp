@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "explain/counters.hpp"
-#include "model/constants.hpp"
 #include "model/requests.hpp"
 #include "topics/compute.hpp"
 #include "topics/launches.hpp"
@@ -26,17 +24,29 @@ Number plus(Number first, Number second) {
   return first || second ? Number(first.value_or(0) + second.value_or(0)) : std::nullopt;
 }
 
+Number dram_gb_s_of(const CapturedLaunch& launch, Number ns) {
+  return (launch[kDramBytes].otherwise(launch[kDramRead] + launch[kDramWritten]) / ns)
+      .otherwise(launch[kDramRate] / 1e9)
+      .otherwise(plus(launch[kDramRead], launch[kDramWritten]) / ns)
+      .otherwise(plus(launch[kDramReadRate], launch[kDramWriteRate]) / 1e9);
+}
+
+// In GB/s. Data moves on both edges of the clock.
+Number pin_rate_of(const CapturedLaunch& launch) {
+  return launch[kMemoryKhz] * 2 * launch[kBusBits] / 8 / 1e6;
+}
+
 class Examiner {
  public:
-  Examiner(const Profile& profile, const CapturedLaunch& launch, bool same_gpu)
-      : gpu_(profile), launch_(launch), same_gpu_(same_gpu) {
+  Examiner(const Constants& gpu, const CapturedLaunch& launch, bool same_gpu)
+      : gpu_(gpu), launch_(launch), same_gpu_(same_gpu) {
     const Number ns = get(kDuration).otherwise(get(kCycles) / get(kSmClock) * 1e9);
     if (ns >= 1) found_.us = *ns / 1000;
   }
 
   Symptoms examine() {
     found_.launch_us = gpu_(launches::kInStream);
-    found_.ipc = launch_.find({kIpc, "sm__inst_executed.avg.per_cycle_elapsed"});
+    found_.ipc = get(kIpc);
     found_.l1_hit_rate = percent(kL1Hits);
     found_.l2_hit_rate = percent(kL2Hits);
     examine_waste();
@@ -46,19 +56,19 @@ class Examiner {
     examine_occupancy();
     examine_stalls();
     examine_atomics();
-    return found_;
+    return std::move(found_);
   }
 
  private:
-  [[nodiscard]] Number get(std::string_view name) const { return launch_.find({name}); }
-  [[nodiscard]] Number percent(std::string_view name) const { return get(name) / 100; }
+  [[nodiscard]] Number get(Counter counter) const { return launch_[counter]; }
+  [[nodiscard]] Number percent(Counter counter) const { return get(counter) / 100; }
   [[nodiscard]] Number measured(const FigureInfo& figure) const {
     return same_gpu_ ? gpu_.find(figure) : std::nullopt;
   }
 
   // The share of the launch that `count` things take at a measured rate, in that many a ns.
   [[nodiscard]] Number needs(Number count, const FigureInfo& rate, double per_ns = 1) const {
-    return count / (measured(rate) * found_.us * 1000 * per_ns);
+    return count ? count / (measured(rate) * found_.us * 1000 * per_ns) : Number();
   }
 
   // Each way to count a unit's load gives a least time, so the highest holds.
@@ -66,17 +76,29 @@ class Examiner {
     if (share) found_.load[unit] = std::max(found_.load[unit], *share);
   }
 
-  void raise_floating(Number share) {
-    raise("compute", share);
-    found_.floating_point = larger(found_.floating_point, share);
+  void raise_pipe(const char* pipe, Number share) {
+    if (share) found_.pipes[pipe] = std::max(found_.pipes[pipe], *share);
+  }
+
+  // `operations` is a count, and `rate` their ceiling.
+  void note_arithmetic(const char* pipe, const std::string& type, Number operations,
+                       const FigureInfo& rate) {
+    const Number share = needs(operations, rate, 1000);
+    // Sparse products count their zeros too, and may pass the dense ceiling.
+    if (!(share > 1.05)) {
+      raise("compute", share);
+      raise_pipe(pipe, share);
+      found_.floating_point = larger(found_.floating_point, share);
+    }
+    const Number tflop_s = operations / found_.us / 1e6;
+    if (tflop_s > 0 && !(found_.achieved.contains(pipe) && tflop_s < found_.achieved[pipe].rate))
+      found_.achieved[pipe] = {type, *tflop_s, &rate};
   }
 
   void examine_waste() {
     found_.sector_use = get(kIdealSectors) / get(kSectors);
     found_.sectors_per_request =
-        get("l1tex__average_t_sectors_per_request_pipe_lsu_mem_global_op_ld.ratio")
-            .otherwise(get("l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum") /
-                       get("l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum"));
+        get(kSectorsPerLoad).otherwise(get(kLoadSectors) / get(kLoadRequests));
     found_.conflict_degree = get(kWavefronts) / get(kIdealWavefronts);
     const Number conflicts = plus(get(kLoadConflicts), get(kStoreConflicts));
     if (!get(kWavefronts) && conflicts < shared_wavefronts())
@@ -84,40 +106,34 @@ class Examiner {
 
     // A block of fewer threads than a warp is no divergence.
     const double threads = get(kBlockSize).value_or(kLanes);
-    const Number lanes = launch_.find({kEnabledLanes, kActiveLanes});
+    const Number lanes = get(kEnabledLanes).otherwise(get(kActiveLanes));
     if (lanes > 0)
       found_.lane_use =
           std::min(1.0, *lanes * std::ceil(threads / kLanes) / std::max(threads, 1.0));
   }
 
   [[nodiscard]] Number shared_wavefronts() const {
-    return plus(get("l1tex__data_pipe_lsu_wavefronts_mem_shared_op_ld.sum"),
-                get("l1tex__data_pipe_lsu_wavefronts_mem_shared_op_st.sum"));
+    return plus(get(kLoadWavefronts), get(kStoreWavefronts));
   }
 
   // An integrated GPU has no DRAM counters: what L2 fetches from the host's memory stands in. On
   // any other, that crosses the host link.
   [[nodiscard]] Number host_memory_bytes() const {
-    return same_gpu_ && gpu_.device().is_integrated()
-               ? get("lts__d_sectors_fill_sysmem.sum") * kSectorBytes
-               : Number();
+    return same_gpu_ && gpu_.device().is_integrated() ? get(kHostFills) * kSectorBytes : Number();
   }
 
   void examine_dram() {
-    const Number read = launch_.find({"dram__bytes_read.sum", "dram__bytes_op_read.sum"});
-    const Number written = launch_.find({"dram__bytes_write.sum", "dram__bytes_op_write.sum"});
     const Number ns = found_.us * 1000;
-    const Number of_pins =
-        launch_.find({kDram, "dram__throughput.avg.pct_of_peak_sustained_elapsed"}) / 100;
-    const Number bytes = plus(read, written)
-                             .otherwise(get("dram__bytes.sum"))
-                             .otherwise(get(kDramRate) / 1e9 * ns)
-                             .otherwise(of_pins * measured(memory::kPinRate) * ns)
-                             .otherwise(host_memory_bytes());
-    found_.dram_gb_s = bytes / ns;
-    found_.useful_dram = get(kIdealSectors) * kSectorBytes / bytes;
-    raise("dram", of_pins);
-    raise("dram", needs(bytes, memory::kDramRead));
+    const Number read = get(kDramRead).otherwise(get(kDramReadRate) / 1e9 * ns);
+    const Number written = get(kDramWritten).otherwise(get(kDramWriteRate) / 1e9 * ns);
+    found_.dram_gb_s = dram_gb_s_of(launch_, ns)
+                           .otherwise(percent(kDram) * measured(memory::kPinRate))
+                           .otherwise(host_memory_bytes() / ns);
+    found_.written_share = written / (read + written);
+    found_.useful_dram = get(kIdealSectors) * kSectorBytes / (found_.dram_gb_s * ns);
+    raise("dram", percent(kDram));
+    raise("dram", found_.dram_gb_s / pin_rate_of(launch_));
+    raise("dram", found_.dram_gb_s / measured(memory::kDramRead));
     if (!read || !written) return;
     if (measured(memory::kDramCopy) && measured(memory::kDramRead) && measured(memory::kDramWrite))
       raise("dram", dram_us(gpu_, *read, *written) / found_.us);
@@ -125,15 +141,14 @@ class Examiner {
 
   void examine_caches() {
     raise("l2", percent(kL2));
-    raise("l2",
-          needs(get("lts__t_sectors_srcunit_tex_op_read.sum") * kSectorBytes, memory::kL2Read));
-    raise("l2",
-          needs(get("lts__t_sectors_srcunit_tex_op_write.sum") * kSectorBytes, memory::kL2Write));
-    raise("l1", percent("l1tex__throughput.avg.pct_of_peak_sustained_elapsed"));
+    raise("l2", needs(get(kL2Reads) * kSectorBytes, memory::kL2Read));
+    raise("l2", needs(get(kL2Writes) * kSectorBytes, memory::kL2Write));
+    raise("l1", percent(kL1));
     raise("l1", percent(kL1WhileActive) * get(kSmCycles) / get(kCycles));
     raise("l1", needs(shared_wavefronts() * 4 * kLanes, memory::kAllSharedRead));
     if (!found_.load.contains("l1") || !found_.load.contains("l2"))
       raise("memory", percent(kMemory));
+    found_.blocks = get(kGridSize);
     raise("dispatch", get(kGridSize) * measured(launches::kBlockCost) / (found_.us * 1000));
   }
 
@@ -142,32 +157,52 @@ class Examiner {
     // equals the memory pipes' figure, or that of all memory.
     const Number overall = percent(kSmThroughput);
     const Number by_memory = percent(kSmMemory).otherwise(percent(kMemory));
-    const bool special =
-        percent("sm__inst_executed_pipe_xu.avg.pct_of_peak_sustained_elapsed") >= overall;
     found_.covers_compute = overall.has_value();
-    found_.knows_arithmetic = get(kSmMemory).has_value();
-    if (overall && (special || !by_memory || std::abs(*overall - *by_memory) > 0.002))
+    if (percent(kSpecialPipe) >= overall || !by_memory || std::abs(*overall - *by_memory) > 0.002)
       raise("compute", overall);
-    raise("compute", percent("sm__issue_active.avg.pct_of_peak_sustained_elapsed"));
-    // Older versions count this one only while an SM is active.
-    if (get(kSmArithmetic))
-      raise("compute", std::min(percent(kSmArithmetic).value_or(0), overall.value_or(1)));
+    // Some are counted only while an SM is active.
+    const auto while_elapsed = [&](Counter counter) {
+      return get(counter) ? smaller(percent(counter), overall) : Number();
+    };
+    raise("compute", while_elapsed(kSmArithmetic));
+    for (const auto& [pipe, counter] : {std::pair{"tensor", kTensorPipe},
+                                        {"fp32", kFp32Pipe},
+                                        {"fp64", kFp64Pipe},
+                                        {"fp16", kFp16Pipe},
+                                        {"integer", kIntegerPipe},
+                                        {"special", kSpecialPipe},
+                                        {"issue", kIssue}}) {
+      raise("compute", while_elapsed(counter));
+      raise_pipe(pipe, while_elapsed(counter));
+    }
+    count_arithmetic();
+    found_.knows_arithmetic = by_memory || std::ranges::any_of(found_.pipes, [&](const auto& pipe) {
+                                return pipe.second >= 0.8 * found_.share("compute");
+                              });
+  }
+
+  void count_arithmetic() {
     for (const auto& [type, letter] : {std::pair{&compute::kFp32, 'f'}, {&compute::kFp64, 'd'}}) {
       Number instructions;
-      for (const char* operation : {"add", "mul", "fma"}) {
-        const std::string name =
-            fmt::format("smsp__sass_thread_inst_executed_op_{}{}_pred_on.sum", letter, operation);
-        instructions = plus(instructions,
-                            get(name).otherwise(get(name + ".per_cycle_elapsed") * get(kCycles)));
+      Number flop;
+      for (std::size_t i = 0; i < kFloatingCounts.size(); ++i) {
+        const auto& [name, counted] = kFloatingCounts[i];
+        if (name.front() != letter) continue;
+        const Number count = get(counted).otherwise(get(kFloatingRates[i].counter) * get(kCycles));
+        instructions = plus(instructions, count);
+        flop = plus(flop, count * (name.ends_with("fma") ? 2 : 1));
       }
-      raise_floating(needs(instructions * 2, *type->tflop_s, 1000));
+      note_arithmetic(type->name.c_str(), type->name, flop, *type->tflop_s);
+      // An addition takes the pipe for as long as an FMA.
+      const Number share = needs(instructions * 2, *type->tflop_s, 1000);
+      raise("compute", share);
+      found_.floating_point = larger(found_.floating_point, share);
     }
-    for (const tensor::Type* type : tensor::kTypes) {
-      const std::string name = fmt::format("sm__ops_path_tensor_src_{}", type->type.word);
-      // Sparse products count their zeros too, and may pass the dense ceiling.
-      const Number share =
-          needs(launch_.find({name + ".sum", name + "_dst_fp32.sum"}), type->rate, 1000);
-      if (share <= 1) raise_floating(share);
+    for (const auto& [word, counted] : kTensorOperations) {
+      if (!get(counted)) continue;
+      const auto* type = *std::ranges::find_if(
+          tensor::kTypes, [&](const tensor::Type* each) { return each->type.word == word; });
+      note_arithmetic("tensor", word, get(counted), type->rate);
     }
   }
 
@@ -188,26 +223,25 @@ class Examiner {
 
   void examine_stalls() {
     double sum = 0;
-    for (const auto& [name, cycles] : launch_.counters) {
-      if (!name.starts_with(kStallPrefix) || !name.ends_with(kStallSuffix)) continue;
-      const std::string_view rest = std::string_view(name).substr(kStallPrefix.size());
-      found_.stalls[std::string(rest.substr(0, rest.size() - kStallSuffix.size()))] = cycles;
-      sum += cycles;
+    std::size_t reasons = 0;
+    for (const auto& stall : kStalls) {
+      sum += get(stall.counter).value_or(0);
+      reasons += get(stall.counter) ? 1 : 0;
     }
     // A few reasons with no total say nothing of their shares.
     constexpr std::size_t kMostReasons = 10;
-    found_.knows_stalls = get(kWarpCycles) || found_.stalls.size() >= kMostReasons;
+    found_.knows_stalls = get(kWarpCycles) || reasons >= kMostReasons;
+    if (!found_.knows_stalls) return;
     const double total = std::max(sum, get(kWarpCycles).value_or(0));
-    for (auto& [reason, cycles] : found_.stalls) cycles /= total;
-    std::erase_if(found_.stalls, [&](const auto& stall) {
-      return !found_.knows_stalls || stall.first == "selected" || !(stall.second >= 0.05);
-    });
+    for (const auto& [reason, cycles] : kStalls) {
+      if (get(cycles) / total >= 0.05 && reason != "selected")
+        found_.stalls[reason] = *get(cycles) / total;
+    }
   }
 
   void examine_atomics() {
-    const Number in_l2 = plus(get("lts__t_sectors_srcunit_tex_op_red.sum"),
-                              get("lts__t_sectors_srcunit_tex_op_atom.sum"));
-    const Number in_shared = get("l1tex__data_pipe_lsu_wavefronts_mem_shared_op_atom.sum");
+    const Number in_l2 = plus(get(kL2Reductions), get(kL2Atomics));
+    const Number in_shared = get(kAtomicWavefronts);
     found_.counts_atomics = in_l2.has_value();
     const bool idle = std::max(found_.share("compute"), found_.memory_share()) < 0.3;
     double share = 0;
@@ -215,15 +249,14 @@ class Examiner {
       // Atomics could fill the time if they met in one word, and nothing else does fill it.
       const Number at_one_word = in_l2 / (gpu_.find(sync::kContendedGlobalRate) * found_.us * 1000);
       if (idle) share = std::min(1.0, at_one_word.value_or(0));
-      const Number busiest =
-          percent("lts__d_atomic_input_cycles_active.max.pct_of_peak_sustained_elapsed");
+      const Number busiest = percent(kBusiestAtomicUnit);
       if (busiest > 2 * found_.share("l2")) share = std::max(share, *busiest);
-      if (in_shared / get("smsp__inst_executed_op_shared_atom.sum") > 4) {
+      if (in_shared / get(kSharedAtomics) > 4) {
         share = std::max(share, found_.share("l1") *
                                     (in_shared / plus(in_shared, shared_wavefronts())).value_or(0));
       }
-    } else if (found_.conflict_degree > 4 && !launch_.find({kLoadConflicts, kStoreConflicts}) &&
-               found_.knows_stalls) {
+    } else if (found_.conflict_degree > 4 && !get(kLoadConflicts) && !get(kStoreConflicts) &&
+               get(kSamplingBuffer)) {
       share = found_.share("l1");  // extra passes that are of neither loads nor stores
     } else if (idle && found_.occupancy > 0.4 &&
                (get(kL2Cycles) / get(kCycles)).value_or(1) < 0.25 &&
@@ -233,7 +266,7 @@ class Examiner {
     found_.contended_atomics = share;
   }
 
-  Constants gpu_;
+  const Constants& gpu_;
   const CapturedLaunch& launch_;
   bool same_gpu_;
   Symptoms found_;
@@ -250,24 +283,41 @@ double Symptoms::memory_share() const {
   return std::max({share("dram"), share("l2"), share("l1"), share("memory")});
 }
 
-Symptoms symptoms_of(const Profile& profile, const CapturedLaunch& launch, bool same_gpu) {
-  return Examiner(profile, launch, same_gpu).examine();
+std::string Symptoms::busy_pipe() const {
+  std::string busiest;
+  for (const auto& [pipe, busy] : pipes) {
+    if (pipe != "issue" && (busiest.empty() || busy > pipes.at(busiest))) busiest = pipe;
+  }
+  // Every instruction takes an issue slot too, so a pipe that is nearly as busy is the cause.
+  for (const std::string& pipe : {busiest, std::string("issue")}) {
+    if (pipes.contains(pipe) && pipes.at(pipe) >= 0.8 * share("compute")) return pipe;
+  }
+  return "";
 }
 
-std::string gpu_difference(const Device& gpu, const CapturedLaunch& launch) {
+Symptoms symptoms_of(const Constants& gpu, const CapturedLaunch& launch, bool same_gpu) {
+  return Examiner(gpu, launch, same_gpu).examine();
+}
+
+std::string gpu_difference(const Constants& profile, const CapturedLaunch& launch) {
+  const Device& gpu = profile.device();
+  using Pair = std::tuple<std::string_view, std::string_view, const char*>;
   for (const auto& [captured, own, words] :
-       {std::tuple{launch.device_name, gpu.name, "is"},
+       {Pair{launch.device_name, gpu.name, "is"},
         {launch.compute_capability, gpu.compute_capability, "has compute capability"}}) {
     if (!captured.empty() && captured != own)
       return fmt::format("{} {:.80}, not {}", words, captured, own);
   }
   // The details page has no name, and an H100 differs from an H200 only in its memory.
+  const bool tells_memory = launch.device_name.empty() && launch[kDuration] >= 20'000;
+  const Number pin_rate = launch[kDramRate] / 1e9 / (launch[kDram] / 100);
   for (const auto& [captured, own, words, slack] :
-       {std::tuple{launch.find({kSms}), gpu.sm_count, "SMs", 0.0},
-        {launch.find({kMemoryClock}) / 1e6, gpu.max_memory_mhz, "MHz of memory clock", 0.1}}) {
-    const bool too_short_to_tell =
-        slack > 0 && (!launch.device_name.empty() || launch.find({kDuration}).value_or(0) < 20'000);
-    if (captured && own && !too_short_to_tell && std::abs(*captured - *own) > slack * *own)
+       {std::tuple{launch[kSms], gpu.sm_count, "SMs", 0.0},
+        {tells_memory ? launch[kMemoryClock] / 1e6 : Number(), gpu.max_memory_mhz,
+         "MHz of memory clock", 0.1},
+        {tells_memory && launch[kDram] >= 5 ? pin_rate : Number(), profile.find(memory::kPinRate),
+         "GB/s at DRAM's pins", 0.1}}) {
+    if (std::abs(*captured - *own) > slack * *own)
       return fmt::format("has {:.0f} {}, not {:.0f}", *captured, words, *own);
   }
   return "";

@@ -2,12 +2,18 @@
 // captured.
 #pragma once
 
-#include "explain/capture.hpp"
-#include "profile/profile.hpp"
+#include "capture/counters.hpp"
+#include "model/constants.hpp"
 
 namespace warpgauge {
 
 using Shares = std::map<std::string, double>;
+
+struct Achieved {
+  std::string type;  // "bf16"
+  double rate = 0;   // in the unit of the ceiling: TFLOP/s or TOP/s
+  const FigureInfo* ceiling = nullptr;
+};
 
 struct Symptoms {
   Number us{};
@@ -17,12 +23,17 @@ struct Symptoms {
   // shared memory) and "dispatch"; "memory" for the busiest level, where the capture has no more.
   Shares load{};
   Number floating_point{};  // the part of "compute" that FP32, FP64 or tensors need
+  // The parts of "compute": "tensor", "fp32", "fp64", "fp16", "integer", "special" and "issue".
+  Shares pipes{};
+  std::map<std::string, Achieved> achieved{};  // by pipe
   Number dram_gb_s{};
-  Number useful_dram{};  // the share of DRAM's bytes that the threads asked for
+  Number written_share{};  // of DRAM's bytes
+  Number useful_dram{};    // the share of DRAM's bytes that the threads asked for
   Number l1_hit_rate{};
   Number l2_hit_rate{};
   Number ipc{};
 
+  Number blocks{};
   Number occupancy{};
   Number most_occupancy{};
   std::string occupancy_limiter{};  // also "grid", where there are too few blocks
@@ -43,12 +54,13 @@ struct Symptoms {
 
   [[nodiscard]] double share(const std::string& unit) const;  // 0 where unknown
   [[nodiscard]] double memory_share() const;
+  [[nodiscard]] std::string busy_pipe() const;  // empty where unknown
 };
 
 // With `same_gpu` false, loads are shares of the captured GPU's own theoretical peaks.
-Symptoms symptoms_of(const Profile& profile, const CapturedLaunch& launch, bool same_gpu);
+Symptoms symptoms_of(const Constants& gpu, const CapturedLaunch& launch, bool same_gpu);
 
 // Empty, or how the captured GPU is not the profile's.
-std::string gpu_difference(const Device& gpu, const CapturedLaunch& launch);
+std::string gpu_difference(const Constants& profile, const CapturedLaunch& launch);
 
 }  // namespace warpgauge

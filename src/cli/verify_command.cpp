@@ -1,12 +1,9 @@
-// The commands that use a profile on kernels: verify and explain.
 #include <fmt/format.h>
 
 #include "base/files.hpp"
-#include "base/refuse.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "explain/diagnosis.hpp"
 #include "profile/locate.hpp"
 #include "run/one_gpu.hpp"
 #include "samples/recording.hpp"
@@ -26,20 +23,6 @@ KernelTimes kernel_times(const WorkerCommand& worker, const Profile& profile,
 }
 
 }  // namespace
-
-ExitCode explain_command(const std::string& profile, const std::string& capture, bool as_json) {
-  if (capture.ends_with(".ncu-rep"))
-    refuse("{0} is a binary report; 'ncu --import {0} --csv --page raw' makes CSV of it", capture);
-  const Profile gpu = read_profile(locate(profile, kProfileFile).file);
-  const Explanation explanation = explain(gpu, parse_file(capture, parse_capture));
-  print_data(as_json ? pretty(json_of(explanation)) : render_explanation(explanation));
-  warn(explanation.warnings);
-  const auto is_unjudged = [](const KernelReport& kernel) {
-    return kernel.diagnosis.bottleneck.empty();
-  };
-  return std::ranges::any_of(explanation.kernels, is_unjudged) ? ExitCode::inconclusive
-                                                               : ExitCode::ok;
-}
 
 ExitCode verify_command(const WorkerCommand& worker, const std::string& source,
                         const VerifyRequest& request, bool as_json, const std::string& output) {
