@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/refuse.hpp"
+#include "base/suggestion.hpp"
 #include "base/text.hpp"
 
 namespace warpgauge {
@@ -12,7 +13,9 @@ void require_known_keys(const Json& object, const std::vector<std::string>& know
   if (!object.is_object()) refuse("{:.40} is not an object", compact(object));
   for (const auto& item : object.items()) {
     if (std::ranges::find(known, item.key()) != known.end()) continue;
-    refuse("unknown key '{:.80}'; did you mean '{}'?", item.key(), nearest(item.key(), known));
+    const std::string near = suggestion(item.key(), known);
+    refuse("unknown key '{:.80}'{}", item.key(),
+           near.empty() ? "; the keys are " + first_few(known, 12) : near);
   }
 }
 

@@ -7,28 +7,10 @@
 #include <algorithm>
 #include <cctype>
 #include <cstring>
-#include <numeric>
-#include <utility>
 
 #include "base/json.hpp"
 
 namespace warpgauge {
-namespace {
-
-std::size_t edit_distance(std::string_view from, std::string_view to) {
-  std::vector<std::size_t> row(to.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : from) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t i = 1; i < row.size(); ++i) {
-      const std::size_t replaced = diagonal + (letter == to[i - 1] ? 0 : 1);
-      diagonal = std::exchange(row[i], std::min({replaced, row[i] + 1, row[i - 1] + 1}));
-    }
-  }
-  return row.back();
-}
-
-}  // namespace
 
 std::string_view trim(std::string_view text) {
   const auto is_blank = [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; };
@@ -98,14 +80,6 @@ bool matches_glob(const std::string& pattern, const std::string& name) {
   return fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
 }
 
-std::string nearest(std::string_view word, const std::vector<std::string>& candidates) {
-  const std::string lower = lowercase(word.substr(0, 200));
-  // People leave out a key's unit or its group more often than they mistype it.
-  return std::ranges::min(candidates, {}, [&](const std::string& candidate) {
-    return std::pair(candidate.find(lower) == std::string::npos, edit_distance(lower, candidate));
-  });
-}
-
 std::string printable(std::string_view text) {
   std::string shown;
   for (std::size_t i = 0; i < text.size(); ++i) {
@@ -116,11 +90,20 @@ std::string printable(std::string_view text) {
     } else if (byte == 0xc2 && next >= 0x80 && next < 0xa0) {  // a C1 control, in UTF-8
       shown += fmt::format("\\x{:02x}", next);
       ++i;
+    } else if (text.substr(i, 2) == "\xef\xbf" && text.size() > i + 2 &&
+               (static_cast<unsigned char>(text[i + 2]) | 1U) == 0xbf) {  // XML forbids these two
+      shown += text[i + 2] == '\xbf' ? "\\uffff" : "\\ufffe";
+      i += 2;
     } else {
       shown += text[i];
     }
   }
   return shown;
+}
+
+std::string in_ink(std::string_view text, Ink ink) {
+  if (ink == Ink::plain) return std::string(text);
+  return fmt::format("\x1b[{}m{}\x1b[0m", word_for(ink, {"", "1", "2", "32", "33", "31"}), text);
 }
 
 std::string markup_text(std::string_view text) {

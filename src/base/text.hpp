@@ -52,11 +52,13 @@ bool in_natural_order(const std::string& first, const std::string& second);
 
 bool matches_glob(const std::string& pattern, const std::string& name);
 
-// The candidate that `word` most likely meant. `candidates` is not empty.
-std::string nearest(std::string_view word, const std::vector<std::string>& candidates);
-
-// Spells out control characters, so that text from a file cannot drive a terminal.
+// Spells out control characters, U+FFFE and U+FFFF, so that text from a file can neither drive a
+// terminal nor break a format.
 std::string printable(std::string_view text);
+
+// For a terminal.
+enum class Ink { plain, bold, faint, green, yellow, red };
+std::string in_ink(std::string_view text, Ink ink);
 
 // Text for HTML or XML, in an element or in quotes. Bytes that are no UTF-8 are replaced.
 std::string markup_text(std::string_view text);

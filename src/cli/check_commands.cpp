@@ -4,6 +4,7 @@
 
 #include "base/files.hpp"
 #include "base/refuse.hpp"
+#include "base/suggestion.hpp"
 #include "base/text.hpp"
 #include "base/utc.hpp"
 #include "check/comparison_outputs.hpp"
@@ -62,7 +63,7 @@ CompareOptions options_of(const CompareRequest& request) {
   for (const std::string& glob : request.only) {
     if (std::ranges::any_of(keys, [&](const std::string& key) { return matches_glob(glob, key); }))
       continue;
-    refuse("--only '{}' matches no metric; did you mean '{}'?", glob, nearest(glob, keys));
+    refuse("--only '{}' matches no metric{}", glob, suggestion(glob, keys));
   }
   return {request.threshold_percent / 100, request.only};
 }

@@ -4,6 +4,7 @@
 #include <csignal>
 
 #include "base/refuse.hpp"
+#include "base/suggestion.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "cli/console.hpp"
@@ -264,8 +265,8 @@ class Parser : Commands {
       for (const auto& action : actions) known.push_back(action.first);
     }
     if (known.empty()) return fmt::format("{}; {}", error.what(), help);
-    return fmt::format("'{}' is unknown; did you mean '{}'? Or {}", unknown.front(),
-                       nearest(unknown.front(), known), help);
+    return fmt::format("'{}' is unknown{} ({})", unknown.front(),
+                       suggestion(unknown.front(), known), help);
   }
 };
 

@@ -3,6 +3,7 @@
 
 #include "base/files.hpp"
 #include "base/refuse.hpp"
+#include "base/suggestion.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
@@ -44,8 +45,8 @@ std::vector<std::string> forms_asked_for(const std::vector<std::string>& words,
   for (const std::string& word : words) {
     const auto named = forms_named(table_name_of(word), tables);
     if (named.empty()) {
-      refuse("the table has no '{:.80}'; did you mean '{}'? --measure times any form on a GPU",
-             word, nearest(word.substr(0, 80), forms_named("*", tables)));
+      refuse("the table has no '{:.80}'{} (--measure times any form on a GPU)", word,
+             suggestion(word, forms_named("*", tables)));
     }
     add_new(forms, named);
   }

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "base/refuse.hpp"
+#include "base/suggestion.hpp"
 #include "base/text.hpp"
 #include "check/shared_causes.hpp"
 #include "cli/argument.hpp"
@@ -32,7 +33,8 @@ Json facts_of(const Profile& profile) {
   std::vector<std::string> known = metric_keys();
   for (const Metric& metric : profile.metrics) known.push_back(metric.key);
   for (const auto& fact : facts.items()) known.push_back(fact.key());
-  refuse("unknown key '{}'; did you mean '{}'?", key, nearest(key, known));
+  refuse("unknown key '{}'{}", key,
+         or_else(suggestion(key, known), "; 'warpgauge list metrics' names them all"));
 }
 
 Json probe_rows() {

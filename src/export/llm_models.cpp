@@ -5,6 +5,7 @@
 #include <cctype>
 
 #include "base/refuse.hpp"
+#include "base/suggestion.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "export/export.hpp"
@@ -34,8 +35,7 @@ class Settings {
     }
     for (const auto& [path, text] : options.given) {
       if (std::ranges::count(known, path) == 0)
-        refuse("--set {}: there is no such key{}", path,
-               known.empty() ? "" : "; did you mean '" + nearest(path, known) + "'?");
+        refuse("--set {}: there is no such key{}", path, suggestion(path, known));
       const bool is_text = path == "name" || at(path).is_string();
       const Json value = is_text || !is_json(text) ? Json(text) : parse_json(text);
       if (!is_text && !(value.is_number() && value > 0))

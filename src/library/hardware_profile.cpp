@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "access/cost.hpp"
+#include "base/suggestion.hpp"
 #include "base/text.hpp"
 #include "model/prediction.hpp"
 #include "profile/figures.hpp"
@@ -61,9 +62,7 @@ std::vector<std::string> HardwareProfile::keys() const {
 Figure HardwareProfile::figure(const std::string& key) const {
   const auto found = std::ranges::find(contents_->figures, key, &Metric::key);
   if (found == contents_->figures.end()) {
-    throw Error(fmt::format(
-        "the profile has no '{}'{}", key,
-        contents_->figures.empty() ? "" : "; did you mean '" + nearest(key, keys()) + "'?"));
+    throw Error(fmt::format("the profile has no '{}'{}", key, suggestion(key, keys())));
   }
   return {std::string(name_of(found->status)),
           found->value ? std::optional(*found->value) : std::nullopt,

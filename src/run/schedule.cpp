@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/refuse.hpp"
+#include "base/suggestion.hpp"
 #include "base/text.hpp"
 #include "topics/catalogue.hpp"
 #include "topics/soak.hpp"
@@ -36,10 +37,8 @@ void check_globs(const std::string& flag, const std::vector<std::string>& globs)
     if (std::ranges::any_of(names, matches)) continue;
     const bool is_group = std::ranges::any_of(
         names, [&](const std::string& name) { return name.starts_with(glob + '.'); });
-    refuse(
-        "{} '{}' matches no probe; did you mean '{}'? 'warpgauge list' "
-        "names them all",
-        flag, glob, is_group ? glob + ".*" : nearest(glob, names));
+    refuse("{} '{}' matches no probe{} ('warpgauge list' names them all)", flag, glob,
+           suggestion(glob, is_group ? std::vector{glob + ".*"} : names));
   }
 }
 
