@@ -71,9 +71,9 @@ void fit_surface(const Evidence& evidence, Findings& findings) {
   for (const Cell& cell : cells) {
     Json row{{kChains.name, exact(cell.chains)},
              {kWarps.name, exact(cell.warps)},
-             {"op_per_cycle", rounded(cell.rate)}};
+             {kIssueTable.y.name, rounded(cell.rate)}};
     if (model) row["residual"] = rounded_share(model->residual(cell));
-    findings.models["issue"].push_back(std::move(row));
+    place_of(kIssueTable, findings.models).push_back(std::move(row));
   }
 }
 

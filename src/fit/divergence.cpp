@@ -54,9 +54,10 @@ void fit(const Evidence& evidence, Findings& findings) {
   set_ratio(kOneLaneCost, lanes, 1, 32, findings);
   fit_warp_size(groups, evidence.device.warp_size, findings);
   if (!paths.empty()) {
-    findings.models["divergence"] = {{"paths", rows_of(paths, kPaths.name, "cycles", law)},
-                                     {"groups", rows_of(groups, "threads", "cycles")},
-                                     {"lanes", rows_of(lanes, kLanes.name, "cycles")}};
+    place_of(kPathCurve, findings.models) = {
+        {kPathCurve.rows, rows_of(paths, kPaths.name, kPathCurve.y.name, law)},
+        {"groups", rows_of(groups, "threads", "cycles")},
+        {"lanes", rows_of(lanes, kLanes.name, "cycles")}};
   }
 }
 

@@ -55,7 +55,7 @@ void fit_littles_law(const Evidence& evidence, Findings& findings) {
     const double by_law = std::min(peak.value, rates[i].x * *sm_count / latency.value);
     rows[i]["residual"] = rounded_share(1 - (by_law / rates[i].y.value));
   }
-  findings.models["occupancy"]["little"] = {
+  place_of(kLittleCurve, findings.models) = {
       {"latency_ns", rounded(latency.value)}, {"peak_gb_s", rounded(peak.value)}, {"points", rows}};
 }
 
@@ -63,7 +63,7 @@ void fit_loaded_latency(const Evidence& evidence, Findings& findings) {
   const Probe& probe = kLoadedChase;
   const Curve curve = evidence.curve(probe, {}, kLoad);
   if (curve.size() < 4 || !evidence.finished(probe)) return;
-  findings.add_cases({probe, {"occupancy", "loaded_latency"}}, "cycles");
+  findings.add_cases(kLoadedCurve, kLoadedCurve.y.name);
   const double load = 0.9 * curve.back().x;
   const auto above = std::ranges::upper_bound(curve, load, {}, &Point::x);
   if (above == curve.begin()) return findings.undecided(kLoadedLatency, "no load was light enough");

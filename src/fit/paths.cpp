@@ -18,7 +18,8 @@ void fit_constant(const Evidence& evidence, Findings& findings) {
   const Curve curve = evidence.curve(kCachedLatency, path, kAddresses);
   if (curve.empty()) return;
   const auto law = fit_line(curve);
-  findings.models["constant"] = rows_of(curve, "addresses", "cycles", law);
+  place_of(kAddressCurve, findings.models) =
+      rows_of(curve, kAddresses.name, kAddressCurve.y.name, law);
   if (!law || law->typical_residual > 0.05)
     return findings.undecided(kAddressPenalty, "latency is not linear in the number of addresses");
   findings.set(kAddressPenalty, law->slope);
@@ -39,9 +40,9 @@ void fit_carveouts(const Evidence& evidence, Findings& findings) {
   for (const auto& [shared, sweep] : sweeps) {
     const auto levels = find_levels(sweep).levels;
     const auto capacity = levels.empty() ? std::nullopt : levels.front().capacity;
-    findings.models["carveout"].push_back(
-        {{kSharedBytes.name, exact(shared)},
-         {"capacity_bytes", capacity ? rounded(capacity->value) : Json()}});
+    place_of(kCarveoutCurve, findings.models)
+        .push_back({{kSharedBytes.name, exact(shared)},
+                    {kCarveoutCurve.y.name, capacity ? rounded(capacity->value) : Json()}});
     if (!capacity) continue;
     totals.push_back({shared, sum(*capacity, {shared})});
     if (shared == sweeps.rbegin()->first) findings.set(kLeastL1Capacity, capacity);

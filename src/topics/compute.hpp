@@ -26,6 +26,7 @@ inline const auto& kWarpSize = topic.add("sm.warp_size", kFittedCount, divergenc
 inline const auto& kSchedulers = topic.add("sm.schedulers", kFittedCount, kSurface, "warp schedulers in an SM");
 inline const auto& kFp32Lanes = topic.add("sm.fp32_lanes", kFittedCount, kSurface, "FP32 lanes in an SM");
 
+inline constexpr CurveTable kIssueTable{{kSurface, {"issue"}}, kWarps, Param{"op_per_cycle"}};
 inline constexpr struct FormTable : Table {
   Param<std::string> ptx = kPtx, sass = kSass, pipe = kPipe, reason{"reason"};
   Param<> latency{"latency_cycles"}, rate{"op_per_cycle"}, flop_rate{"flop_per_cycle"};

@@ -21,4 +21,6 @@ inline const auto& kPredicated = topic.add("divergence.predicated_cycles", kLate
 inline const auto& kBranch = topic.add("divergence.branch_cycles", kLatency, direct(kBranches, {kForm("branch"), kDivergent(true)}), "the same as a branch");
 inline const auto& kUniformBranch = topic.add("divergence.uniform_branch_cycles", kLatency, direct(kBranches, {kForm("branch"), kDivergent(false)}), "that branch with all lanes on one side");
 
+inline constexpr CurveTable kPathCurve{{kSplits, {"divergence"}, "paths"}, kPaths, Param{"cycles"}};
+
 }  // namespace warpgauge::divergence

@@ -28,4 +28,9 @@ inline const auto& kSpillCost = topic.add("occupancy.spill_cycles", kFittedCycle
 inline const auto& kSpillSlowdown = topic.add("occupancy.spill_slowdown", kSlowdown, kSpills, "a loop over 96 values in 64 registers, over the same loop with no spill");
 inline const auto& kTailWaveCost = topic.add("occupancy.tail_wave_cost", kSlowdown, kWaves, "what one block beyond a full wave adds, as a share of what a second wave adds");
 
+inline constexpr CurveTable kLittleCurve{{kInFlight, {"occupancy", "little"}, "points"}, Param{"bytes_per_sm"}, Param{"gb_s"}};
+inline constexpr CurveTable kLoadedCurve{{kLoadedChase, {"occupancy", "loaded_latency"}}, kLoad, Param{"cycles"}};
+inline constexpr CurveTable kSpillCurve{{kSpills, {"occupancy", "spill"}}, kRegisters, Param{"cycles"}};
+inline constexpr CurveTable kTailCurve{{kWaves, {"occupancy", "tail"}}, kBlocks, Param{"us"}};
+
 }  // namespace warpgauge::occupancy

@@ -34,6 +34,8 @@ inline const auto& kTmaLatency = topic.add("tma.latency_cycles", kLatency, direc
 inline const auto& kTmaRate = topic.add("tma.dram_gb_s", kRate, direct(kAsyncBandwidth, {kPath("tma")}), "bulk copies of 8 KiB from DRAM to shared memory");
 inline const auto& kDistributedLatency = topic.add("distributed_shared.latency_cycles", kLatency, direct(kClusterLatency), "a dependent load from the shared memory of the other block of a cluster");
 inline const auto& kDistributedRate = topic.add("distributed_shared.read_bytes_per_cycle", kSmRate, direct(kClusterBandwidth), "16-byte ones on the median SM, while all SMs do so");
+inline constexpr CurveTable kCarveoutCurve{{kCarveouts, {"carveout"}}, kSharedBytes, Param{"capacity_bytes"}};
+inline constexpr CurveTable kAddressCurve{{kCachedLatency, {"constant"}}, kAddresses, Param{"cycles"}};
 inline constexpr CurveTable kSpans{{kTranslation, {"translation"}}, kSpan, Param{"cycles"}};
 inline const auto& kFreeReach = topic.add("translation.free_reach_bytes", kCapacity, kTranslation, "the widest span of addresses that adds under 1% to an L2 hit");
 inline const auto& kReach = topic.add("translation.reach_bytes", kCapacity, kTranslation, "the widest span that adds under 10%");

@@ -36,6 +36,7 @@ inline const auto& kGlobalAtomicRate = topic.add("atomic.global_gop_s", kOperati
 inline const auto& kContendedGlobalRate = topic.add("atomic.global_contended_gop_s", kOperationRate, direct(kGlobalAtomics, {kWords(1)}), "the same with all threads on one word");
 
 inline constexpr CurveTable kBarrierTable{{kBarrier, {"sync", "barriers"}}, kThreads, Param<>{"cycles"}};
+inline constexpr CurveTable kSharedAtomicTable{{kSharedAtomics, {"atomic", "shared"}}, kThreadsPerWord, Param<>{"op_per_cycle"}};
 inline constexpr CurveTable kGlobalAtomicTable{{kGlobalAtomics, {"atomic", "global"}}, kWords, Param<>{"gop_s"}};
 
 }  // namespace warpgauge::sync
