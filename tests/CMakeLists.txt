@@ -38,7 +38,7 @@ function(warpgauge_add_python_test name script)
 endfunction()
 
 warpgauge_add_tests(warpgauge-tests base/*.cpp ptx/*.cpp samples/*.cpp fit/*.cpp profile/*.cpp run/*.cpp cli/*.cpp
-  check/*.cpp model/*.cpp access/*.cpp explain/*.cpp export/*.cpp report/*.cpp properties/*.cpp tools/*.cpp)
+  check/*.cpp model/*.cpp access/*.cpp explain/*.cpp timeline/*.cpp export/*.cpp report/*.cpp properties/*.cpp tools/*.cpp)
 if(WARPGAUGE_UNITY)
   target_precompile_headers(warpgauge-tests PRIVATE <nlohmann/json.hpp> <fmt/format.h> support/catch.hpp)
 endif()

@@ -64,6 +64,6 @@ warpgauge_add_python_test("the instruction table's chains are whole, and its opc
   sass/test_table.py ${PROJECT_SOURCE_DIR}/data ${PROJECT_BINARY_DIR}/microbench)
 
 # Built only so that they keep compiling, and so that the linter knows their flags.
-add_library(profiled_programs OBJECT explain/kinds.cu ../examples/sgemm.cu)
+add_library(profiled_programs OBJECT explain/kinds.cu timeline/programs.cu ../examples/sgemm.cu ../examples/heat.cu)
 target_include_directories(profiled_programs PRIVATE ../microbench)
 set_target_properties(profiled_programs PROPERTIES CUDA_ARCHITECTURES 75-virtual)

@@ -23,6 +23,7 @@ struct CapturedLaunch {
   std::string device_name{};
   std::string compute_capability{};
   std::array<Number, kMostCounters> counters{};
+  bool has_only_times = true;  // and its shape, as the longest captures do
 
   [[nodiscard]] Number operator[](Counter counter) const { return counters.at(counter.index); }
 };
@@ -66,6 +67,8 @@ inline const Counter kBusBits = add({"device__attribute_global_memory_bus_width"
 inline const Counter kSms = add({"launch__sm_count", "device__attribute_multiprocessor_count", "# SMs"});
 inline const Counter kGridSize = add({"launch__grid_size", "Grid Size"});
 inline const Counter kBlockSize = add({"launch__block_size", "Block Size"});
+// Up to here the counters say nothing of what a launch did, which has_only_times relies on.
+
 // Only the full set of a version that has a rule for bank conflicts samples over time.
 inline const Counter kSamplingBuffer = add({"Maximum Buffer Size"});
 

@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <map>
+#include <unordered_map>
 
 #include "base/refuse.hpp"
 #include "base/text.hpp"
@@ -162,7 +162,7 @@ class CsvPage : public Page {
   std::size_t rule_ = column("Rule Description");
   std::vector<Field> fields_;
   CellSplitter split_;
-  std::map<std::string, OpenLaunch> open_;
+  std::unordered_map<std::string, OpenLaunch> open_;
   struct {
     std::string key, first_metric;
   } closed_;  // one launch that has been handed over

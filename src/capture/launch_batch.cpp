@@ -78,6 +78,7 @@ void LaunchBatch::hand_over() {
       const std::size_t index = spelling.counter.index;
       if (settled.counters.at(index) && ranks.at(index) <= spelling.rank) continue;
       ranks.at(index) = spelling.rank;
+      if (index > counter::kBlockSize.index) settled.has_only_times = false;
       settled.counters.at(index) =
           spelling.scale *
           marks_.value_of({.value = value, .doubtful_mark = doubtful_mark}, spelling.is_whole);

@@ -36,7 +36,7 @@ Explained explain_lines(const Constants& gpu, TextStream& text, const Projector*
   std::size_t bytes = 0;
   bool is_blank = true;
   while (const auto line = text.next_line()) {
-    capture.add(*line);
+    if (!reports.has_times()) capture.add(*line);
     if (capture.has_launches()) continue;
     reports.add(*line);
     is_blank = is_blank && trim(*line).empty();

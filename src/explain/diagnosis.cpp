@@ -196,8 +196,12 @@ std::optional<Diagnosis> launch_bound(const Symptoms& seen, double busiest) {
         {"Fuse it with its neighbours, give one launch more work, or replay a CUDA graph."}};
   }
   if (seen.share("dispatch") > kBinding && busiest < kBusy / 2 && seen.covers_compute)
-    return Diagnosis{"launch", "its blocks end as fast as the GPU can start them",
-                     advice_on_waste(seen), "dispatch"};
+    return Diagnosis{
+        "launch",
+        fmt::format(
+            "its blocks end as fast as the GPU can start them: dispatch is at {} of its ceiling",
+            percent_text(seen.share("dispatch"))),
+        advice_on_waste(seen), "dispatch"};
   return std::nullopt;
 }
 
@@ -267,7 +271,8 @@ Diagnosis find_bottleneck(const Symptoms& seen) {
 std::string words_on_busier_unit(const Symptoms& seen, const Diagnosis& found) {
   const auto busiest = std::ranges::max_element(seen.load, {}, &Shares::value_type::second);
   if (busiest == seen.load.end() || found.bottleneck.empty() || found.bottleneck == "latency" ||
-      busiest->second < std::max(seen.share(found.unit) + 0.005, kBusy))
+      busiest->second < kBusy ||
+      percent_text(busiest->second) == percent_text(seen.share(found.unit)))
     return "";
   const char* relation = "is busy as a result";
   if (found.unit == "dram" && busiest->first == "l2") relation = "carries the same traffic";

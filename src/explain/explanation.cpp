@@ -19,7 +19,10 @@ void CaptureExplainer::add(const CapturedLaunch& launch, bool same_gpu) {
   if (same_gpu) fastest_mhz_ = std::max(fastest_mhz_, launch[counter::kSmClock].value_or(0) / 1e6);
   Symptoms seen = symptoms_of(gpu_, launch, same_gpu);
   const Diagnosis found = diagnose(seen);
-  Gathered& kernel = kernels_[launch.kernel];
+  auto named = kernels_.find(launch.kernel);
+  if (named == kernels_.end())
+    named = kernels_.emplace(launch.kernel, Gathered{kind_by_name(launch.kernel)}).first;
+  Gathered& kernel = named->second;
   KernelReport& report = kernel.report;
   ++report.launches;
   if (seen.us) {
@@ -32,7 +35,7 @@ void CaptureExplainer::add(const CapturedLaunch& launch, bool same_gpu) {
     const auto known = demands_of(seen);
     if (!report.projection) report.projection.emplace();
     report.projection->add(
-        (*projector_)(known ? *known : projector_->guess(launch.kernel, *seen.us, seen.blocks)));
+        (*projector_)(known ? *known : projector_->guess(kernel.kind, *seen.us, seen.blocks)));
     ++kernel.projected;
   }
   // A launch with no duration weighs next to nothing.

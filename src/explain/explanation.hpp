@@ -40,6 +40,7 @@ class CaptureExplainer {
     Symptoms longest{};
   };
   struct Gathered {
+    KernelKind kind;
     KernelReport report{};
     std::map<std::string, Verdict> by_bottleneck{};
     std::size_t projected = 0;

@@ -109,6 +109,7 @@ Projection Projector::operator()(Demands demands) const {
                demands.l2 * from_(memory::kL2Read) / to_(memory::kL2Read));
   double ratio = fixed > 0 ? fixed * to_(launches::kDeviceGap) / from_(launches::kDeviceGap) : 0;
   if (body > 0) ratio += body * overlapped(sm * by_sm, in_memory_there) / overlapped(sm, in_memory);
+  if (demands.waits_for_peers) ratio = 1;
 
   const bool is_placed = demands.assumed.empty();
   const auto [least, most] = is_placed ? std::pair{ratio, ratio}
@@ -119,29 +120,27 @@ Projection Projector::operator()(Demands demands) const {
   return projection;
 }
 
-Demands Projector::guess(std::string_view kernel, double us, Number blocks) const {
+Demands Projector::guess(KernelKind kind, double us, Number blocks) const {
   Demands demands{.us = us, .blocks = blocks > 0 ? blocks : Number()};
   // It ends before any bandwidth could matter.
   if (us <= 2 * from_(launches::kDeviceGap)) return demands;
-  const std::string name = lowercase(kernel);
-  const double l2_us = from_.microseconds(from_.device(&Device::l2_bytes), memory::kDramRead);
-  const bool streams =
-      contains_any(name, {"elementwise", "reduce", "norm", "softmax", "copy", "multi_tensor",
-                          "triton_poi", "triton_red", "triton_per", "bn_", "nchwto", "nhwcto",
-                          "pool", "gather", "scatter", "thrust", "cub::", "fft", "axpy"});
-  if (contains(name, "nccl")) {
+  // A short one finds more of its data in L2.
+  const double cached =
+      from_.microseconds(from_.device(&Device::l2_bytes), memory::kDramRead) / 4 / us;
+  if (kind == KernelKind::collective) {
+    demands.waits_for_peers = true;
     demands.assumed = "it waits for other GPUs as long as here";
-  } else if (has_narrow_tile(name)) {
-    demands.dram = std::max(0.0, 0.9 - (l2_us / 4 / us));
+  } else if (kind == KernelKind::narrow_product) {
+    demands.dram = std::max(0.0, 0.9 - cached);
     demands.assumed = "by its name, a product with few rows, which DRAM limits";
-  } else if (is_named_as_product(name)) {
-    const bool is_fp32 = contains_any(name, {"sgemm", "ffma", "simt"});
-    const bool is_fp64 = contains_any(name, {"dgemm", "f64"});
-    const FigureInfo* on_tensors = is_fp64 ? &tensor::kFp64.rate : &tensor::kFp16.rate;
-    demands.sm = {{"compute", kFullSm, is_fp32 ? compute::kFp32.tflop_s : on_tensors}};
+  } else if (is_product(kind)) {
+    const FigureInfo* on_tensors =
+        kind == KernelKind::fp64_product ? &tensor::kFp64.rate : &tensor::kFp16.rate;
+    demands.sm = {{"compute", kFullSm,
+                   kind == KernelKind::fp32_product ? compute::kFp32.tflop_s : on_tensors}};
     demands.assumed = "by its name, a product, which arithmetic limits";
-  } else if (streams) {
-    demands.dram = std::max(0.0, 0.65 - (l2_us / 4 / us));
+  } else if (kind == KernelKind::stream) {
+    demands.dram = std::max(0.0, 0.65 - cached);
     demands.assumed = "by its name, a pass over memory, which DRAM limits in part";
   } else {
     demands.sm = {{"compute", kFullSm}};
@@ -183,11 +182,21 @@ std::optional<Demands> demands_of(const Symptoms& seen) {
   return demands;
 }
 
-bool is_named_as_product(std::string_view kernel) {
-  return contains_any(
-      lowercase(kernel),
-      {"gemm", "gemv", "nvjet", "cutlass", "xmma", "fprop", "dgrad", "wgrad", "convolve", "conv2d",
-       "scudnn", "winograd", "flash", "fmha", "sdpa", "matmul", "triton_tem"});
+KernelKind kind_by_name(std::string_view kernel) {
+  const std::string name = lowercase(kernel);
+  if (contains(name, "nccl")) return KernelKind::collective;
+  if (has_narrow_tile(name)) return KernelKind::narrow_product;
+  if (contains_any(name, {"gemm", "nvjet", "cutlass", "xmma", "fprop", "dgrad", "wgrad", "convolve",
+                          "conv2d", "scudnn", "winograd", "flash", "fmha", "sdpa", "matmul",
+                          "triton_tem"})) {
+    if (contains_any(name, {"sgemm", "ffma", "simt"})) return KernelKind::fp32_product;
+    return contains_any(name, {"dgemm", "f64"}) ? KernelKind::fp64_product : KernelKind::product;
+  }
+  return contains_any(name, {"elementwise", "reduce", "norm", "softmax", "copy", "multi_tensor",
+                             "triton_poi", "triton_red", "triton_per", "bn_", "nchwto", "nhwcto",
+                             "pool", "gather", "scatter", "thrust", "cub::", "fft", "axpy"})
+             ? KernelKind::stream
+             : KernelKind::unknown;
 }
 
 }  // namespace warpgauge

@@ -20,8 +20,24 @@ struct Demands {
   double written = 0;  // the share of DRAM's bytes
   double l2 = 0;
   std::vector<OnSm> sm{};
+  bool waits_for_peers = false;
   std::string assumed{};  // empty where the demands are known
 };
+
+// What a library's kernel does, as far as its name tells.
+enum class KernelKind {
+  unknown,
+  collective,
+  narrow_product,
+  fp32_product,
+  fp64_product,
+  product,
+  stream
+};
+KernelKind kind_by_name(std::string_view kernel);
+inline bool is_product(KernelKind kind) {
+  return kind >= KernelKind::narrow_product && kind <= KernelKind::product;
+}
 
 // Over any number of launches.
 struct Projection {
@@ -42,7 +58,7 @@ class Projector {
   [[nodiscard]] Projection operator()(Demands demands) const;
 
   // With nothing but its name, grid and time to go by.
-  [[nodiscard]] Demands guess(std::string_view kernel, double us, Number blocks) const;
+  [[nodiscard]] Demands guess(KernelKind kind, double us, Number blocks) const;
 
   [[nodiscard]] const Constants& target() const { return to_; }
   [[nodiscard]] std::vector<std::string> warnings() const;
@@ -59,8 +75,5 @@ class Projector {
 
 // Nothing where the capture covers too little.
 std::optional<Demands> demands_of(const Symptoms& seen);
-
-// Whether a library's kernel is named as one that multiplies matrices.
-bool is_named_as_product(std::string_view kernel);
 
 }  // namespace warpgauge

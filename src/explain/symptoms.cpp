@@ -46,6 +46,9 @@ class Examiner {
 
   Symptoms examine() {
     found_.launch_us = gpu_(launches::kInStream);
+    found_.blocks = get(kGridSize);
+    raise("dispatch", get(kGridSize) * measured(launches::kBlockCost) / (found_.us * 1000));
+    if (launch_.has_only_times) return std::move(found_);
     found_.ipc = get(kIpc);
     found_.l1_hit_rate = percent(kL1Hits);
     found_.l2_hit_rate = percent(kL2Hits);
@@ -148,8 +151,6 @@ class Examiner {
     raise("l1", needs(shared_wavefronts() * 4 * kLanes, memory::kAllSharedRead));
     if (!found_.load.contains("l1") || !found_.load.contains("l2"))
       raise("memory", percent(kMemory));
-    found_.blocks = get(kGridSize);
-    raise("dispatch", get(kGridSize) * measured(launches::kBlockCost) / (found_.us * 1000));
   }
 
   void examine_compute() {

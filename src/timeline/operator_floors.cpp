@@ -104,7 +104,7 @@ std::vector<Projection> project_works(const Constants& gpu, const Projector& pro
     // those.
     auto works = report.use.works;
     const auto helps = [&](const auto& work) {
-      return !is_named_as_product(trace.names[trace.works[work.first].name]);
+      return !is_product(kind_by_name(trace.names[trace.works[work.first].name]));
     };
     if (report.needs.flop > 0 && !std::ranges::all_of(works, helps)) std::erase_if(works, helps);
     double us = 0;
@@ -130,8 +130,9 @@ std::vector<Projection> project_works(const Constants& gpu, const Projector& pro
     if (!work.computes() || left[i].count < 1 || left[i].us <= 0) continue;
     const std::string_view name =
         work.kind == WorkKind::kernel ? std::string_view(trace.names[work.name]) : "";
-    projections[i].add(projector(projector.guess(name, left[i].us / left[i].count, work.blocks)),
-                       left[i].count);
+    projections[i].add(
+        projector(projector.guess(kind_by_name(name), left[i].us / left[i].count, work.blocks)),
+        left[i].count);
   }
   return projections;
 }

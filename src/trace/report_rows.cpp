@@ -124,7 +124,7 @@ Number ReportRows::microseconds(Column column) const {
 Number ReportRows::bytes(Column column) const {
   if (!column) return std::nullopt;
   // nvprof's KB and MB are binary.
-  const std::string& unit = units_[*column];
+  const std::string unit = units_[*column].substr(0, units_[*column].find_first_of("/p"));
   const bool is_binary = names_[*column] == "Size" && unit.size() == 2;
   const double scale = bytes_per_unit(is_binary ? unit.substr(0, 1) : unit);
   return scale > 0 ? number(column, scale == 1) * scale : Number();

@@ -23,7 +23,7 @@ class ReportRows {
   [[nodiscard]] Number count(Column column) const { return number(column, true); }
   // Throws InputError where the table has not said the unit.
   [[nodiscard]] Number microseconds(Column column) const;
-  [[nodiscard]] Number bytes(Column column) const;
+  [[nodiscard]] Number bytes(Column column) const;  // or bytes per second
 
  private:
   ReportRows(std::string_view header, char delimiter);

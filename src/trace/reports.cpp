@@ -28,6 +28,7 @@ void ReportReader::begin_report(const ReportRows& rows) {
               .stream = rows.column({"Strm", "Stream"}),
               .thread = rows.column({"Tid", "TID"}),
               .bytes = rows.column({"Bytes", "Size"}),
+              .throughput = rows.column({"Throughput"}),
               .source = rows.column({"SrcMemKd", "SrcMemType"}),
               .destination = rows.column({"DstMemKd", "DstMemType"}),
               .total = rows.column({"Total Time", "Time", "Total"}),
@@ -96,6 +97,9 @@ bool ReportReader::add_event(const ReportRows& rows) {
             .value_or(0);
   } else {
     work.bytes = rows.bytes(columns_.bytes).value_or(0);
+    // In MB, a small copy's size is rounded to 0.
+    if (work.bytes == 0)
+      work.bytes = std::round((rows.bytes(columns_.throughput) * us / 1e6).value_or(0));
     if (work.crosses_host_link() && work.memory == HostMemory::unknown)
       work.memory = host_memory_in(
           rows.text(work.kind == WorkKind::to_device ? columns_.source : columns_.destination));

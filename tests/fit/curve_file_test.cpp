@@ -1,6 +1,7 @@
 #include "fit/curve_file.hpp"
 
 #include "support/catch.hpp"
+#include "support/shell.hpp"
 
 namespace warpgauge {
 
@@ -55,6 +56,84 @@ TEST_CASE("a doubtful curve is refused") {
       {"size,latency\n1,2ns\n2,3us\n", "in ns and in us"},
   }));
   CHECK_THROWS_WITH(parse_curve(text), has_text(cause));
+}
+
+TEST_CASE("a unit comes only from where a header states one") {
+  const auto [header, bytes] = GENERATE(table<std::string, double>({
+      {"T4 size (KiB)", 1024},
+      {"size on T4", 1},
+      {"GB200 size", 1},
+      {"size H100 80GB", 1},
+      {"M size", 1},
+      {"size of G buffer [MiB]", 1024 * 1024},
+      {"Working set bytes (KiB)", 1024},
+      {"bytes_kib", 1024},
+      {"size_k", 1024},
+      {"Size in MBytes", 1024 * 1024},
+      {"KiB touched", 1024},
+  }));
+  CAPTURE(header);
+  CHECK(parse_curve(header + ",latency (ns)\n1,20\n").points.at(0).x == bytes);
+  CHECK(parse_curve("size,MS7 latency\n1,20\n").unit == "cycles");
+  CHECK(parse_curve("size,clk-locked latency [ns]\n1,20\n").unit == "ns");
+  CHECK(parse_curve("size,cycles\n1,20\n", {.latency_unit = "ns"}).unit == "ns");
+  CHECK_THROWS_WITH(parse_curve("1,20\n", {.latency_unit = "parsec"}),
+                    has_text("no unit of latency"));
+}
+
+TEST_CASE("sweeps that agree are one curve, and sweeps that differ must be chosen from") {
+  const auto sweep = [](const std::string& label, double scale) {
+    std::string rows;
+    for (int octave = 12; octave < 24; ++octave)
+      rows += label + std::to_string(1 << octave) + ',' +
+              std::to_string((octave < 18 ? 30 : 200) * scale) + '\n';
+    return rows;
+  };
+  CHECK(parse_curve("run,bytes,ns\n" + sweep("1,", 1) + sweep("2,", 1.05)).points.size() == 24);
+  const std::string strides = "stride,bytes,ns\n" + sweep("64,", 1) + sweep("128,", 2);
+  CHECK_THROWS_WITH(parse_curve(strides), has_text("--series 'stride=64'"));
+  CHECK(parse_curve(strides, {.series = {"stride=128"}}).points.at(0).y.value == 60);
+  CHECK_THROWS_WITH(parse_curve(strides, {.series = {"256"}}), has_text("no series '256'"));
+  for (const char* between : {"", "bytes,ns\n", "\n\"stride=128\n"}) {
+    const std::string appended = "bytes,ns\n" + sweep("", 1) + between + sweep("", 2);
+    CHECK_THROWS_WITH(parse_curve(appended), has_text("2 series") && has_text("--series 1"));
+    CHECK(parse_curve(appended, {.series = {"2"}}).points.size() == 12);
+  }
+}
+
+TEST_CASE("other tools' curves give their levels, or the cause and the flag to use") {
+  const Shell shell;
+  const auto fit = [&](const std::string& words) {
+    return shell("warpgauge fit-curve " WARPGAUGE_SOURCE "/tests/fit/curves/" + words);
+  };
+  for (const char* file : {"t4.csv", "bytes-in-kib.csv", "kbytes.csv", "comment-after-header.csv",
+                           "wide-text.csv", "two-gpus.csv --series A"}) {
+    CAPTURE(file);
+    CHECK_THAT(fit(file).out, has_text("1.2 ns          33.1 KiB") && has_text("1.04 MiB") &&
+                                  has_text("33.1 MiB"));
+  }
+  for (const char* file : {"markdown.md", "samples-in-row.csv --columns 1,2-",
+                           "clock-line.txt --columns 3,5 --size-unit KiB"}) {
+    CAPTURE(file);
+    CHECK_THAT(fit(file).out, has_text("30 cycles       73.5 KiB") && has_text("200 cycles") &&
+                                  has_text("500 cycles"));
+  }
+  CHECK_THAT(fit("stride-header.txt --size-unit MiB --latency-unit ns").out, has_text("1.5 ns"));
+  CHECK_THAT(fit("stride-header.txt --size-unit MiB").out, has_text("1.5 ") && !has_text("cycles"));
+  CHECK_THAT(fit("drift.csv").out, has_text("(190 MiB to 210 MiB)"));
+  for (const auto& [file, code, cause] : std::vector<std::tuple<std::string, int, std::string>>{
+           {"two-gpus.csv", 2, "2 series that differ, by its column 'gpu': A, B"},
+           {"region.csv", 2, "pass --size-unit"},
+           {"t4.csv --size-unit TiB", 2, "another unit"},
+           {"clock-line.txt", 2, "its 5 columns"},
+           {"samples-in-row.csv", 2, "several samples"},
+           {"narrow-window.csv", 3, "too narrow"},
+           {"sparse.csv", 3, "too few points"}}) {
+    CAPTURE(file);
+    const ShellResult result = fit(file);
+    CHECK(result.code == code);
+    CHECK_THAT(result.err, has_text(cause));
+  }
 }
 
 }  // namespace warpgauge

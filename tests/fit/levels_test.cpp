@@ -82,6 +82,17 @@ TEST_CASE("a drift is no level") {
   CHECK(found.levels.size() == 2);
 }
 
+TEST_CASE("a slow drift does not end a level") {
+  const int per_octave = GENERATE(2, 8, 32);
+  const auto found = find_levels(sweep(
+      [](double bytes) {
+        return bytes > 64 * kMiB ? 780 : 400 + (25 * std::max(0.0, std::log2(bytes / (8 * kMiB))));
+      },
+      per_octave));
+  REQUIRE(found.levels.size() == 2);
+  CHECK(found.levels[0].capacity.value_or(Estimate{}).value == near(64 * kMiB, 0.1));
+}
+
 TEST_CASE("the long rise of a cache with random replacement is no level") {
   const int per_octave = GENERATE(1, 2, 8, 40);
   const auto found = find_levels(sweep(
