@@ -1,5 +1,5 @@
-// The page is complete without this. It adds a button that saves each plot, and shows values at
-// once and on touch, where a title would wait or never show.
+// The page is complete without this. It adds a search, and a button that saves each plot, and shows
+// values at once and on touch, where a title would wait or never show.
 "use strict";
 
 function saveAsSvg(svg, name) {
@@ -25,7 +25,7 @@ const tip = document.getElementById("tip");
 
 function showTip(event) {
   const target = event.target;
-  const text = target.matches(".mark, .tile") ? target.textContent : target.title;
+  const text = target.matches(".mark, .tile, .bar") ? target.textContent : target.title;
   tip.hidden = !text;
   if (!text) return;
   tip.textContent = text;
@@ -36,6 +36,35 @@ function showTip(event) {
 
 addEventListener("pointerover", showTip);
 addEventListener("scroll", () => { tip.hidden = true; });
+
+// Leaves the rows that have every word, in themselves or in their table's name.
+function search(query) {
+  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+  let found = 0;
+  for (const table of document.querySelectorAll("#tables details")) {
+    const before = found;
+    const name = table.id ? "" : table.querySelector("summary").textContent;
+    for (const row of table.querySelectorAll("tr:not(:has(th[scope=col]))")) {
+      const text = [name, ...[...row.cells].map(cell => cell.textContent)].join(" ").toLowerCase();
+      row.hidden = !words.every(word => text.includes(word));
+      if (!row.hidden) ++found;
+    }
+    table.hidden = found === before;
+    table.open = words.length > 0;
+  }
+  document.querySelector("main").classList.toggle("searching", words.length > 0);
+  document.getElementById("found").textContent = words.length > 0 ? `${found || "none"} found` : "";
+}
+
+const field = document.getElementById("search");
+if (field) {
+  field.hidden = false;
+  field.addEventListener("input", () => {
+    search(field.value);
+    scrollTo(0, 0);
+  });
+  document.querySelector("nav div").addEventListener("click", () => field.value && search(field.value = ""));
+}
 
 // What is signed on paper must list the serial numbers.
 addEventListener("beforeprint", () => document.getElementById("inventory")?.setAttribute("open", ""));

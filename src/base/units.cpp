@@ -95,6 +95,11 @@ std::string format_microseconds(double us) {
   return us >= 1e4 ? format_quantity(us / 1e3, "ms") : format_quantity(us, "us");
 }
 
+std::string three_digits(double value) {
+  return std::abs(value) >= 100 && std::abs(value) < 1e9 ? fmt::format("{:.0f}", value)
+                                                         : fmt::format("{:.3g}", value);
+}
+
 std::string format_bytes(double bytes) {
   constexpr std::array kUnits{"B", "KiB", "MiB", "GiB", "TiB"};
   std::size_t unit = 0;

@@ -39,6 +39,9 @@ std::string format_duration(double seconds);
 // Three or four significant digits, in us, ms or s.
 std::string format_microseconds(double us);
 
+// With no exponent for a large one: "4.03", "283", "32913".
+std::string three_digits(double value);
+
 // Three significant digits in a binary unit: "24.8 MiB".
 std::string format_bytes(double bytes);
 

@@ -95,4 +95,15 @@ std::vector<Subject> judge_fleet(std::vector<Subject> subjects, const Policy& po
   return subjects;
 }
 
+std::vector<Subject> judge_beside(const std::vector<Profile>& profiles,
+                                  const std::vector<Profile>& peers, const Standards& standards) {
+  std::vector<Subject> gpus;
+  for (const auto* some : {&profiles, &peers}) {
+    for (const Profile& profile : *some) gpus.push_back(judge_gpu(profile, standards));
+  }
+  judge_together(gpus, standards.policy);
+  gpus.resize(profiles.size());
+  return gpus;
+}
+
 }  // namespace warpgauge

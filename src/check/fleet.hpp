@@ -39,4 +39,8 @@ std::vector<Subject> judge_this_node(const WorkerCommand& worker, RunRequest req
                                      const Standards& standards,
                                      const decltype(RunProgress::on_task)& on_task);
 
+// Each of `profiles`, beside one another and beside the other GPUs of their runs.
+std::vector<Subject> judge_beside(const std::vector<Profile>& profiles,
+                                  const std::vector<Profile>& peers, const Standards& standards);
+
 }  // namespace warpgauge

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <map>
 #include <set>
 
@@ -15,17 +14,14 @@
 namespace warpgauge {
 namespace {
 
-std::string shouted(Verdict verdict) {
-  std::string name(name_of(verdict));
-  for (char& letter : name)
-    letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
-  return name;
+std::string shouted(Verdict verdict, bool colour = false) {
+  return in_ink(uppercase(name_of(verdict)), colour ? ink_of(verdict) : Ink::plain);
 }
 
-std::string figures_table(const Subject& gpu) {
-  constexpr const char* kRow = "  {:<30} {:>14} {:>16} {:>8} {:>16}  {}\n";
-  std::string table =
-      fmt::format(kRow, "figure", "datasheet", "ceiling", "healthy", "measured", "verdict");
+std::string figures_table(const Subject& gpu, bool colour) {
+  constexpr const char* kRow = "  {:<30} {:>14} {:>14} {:>14} {:>6} {:>8}  {}\n";
+  std::string table = fmt::format(kRow, "figure", "datasheet", "ceiling", "measured", "share",
+                                  "healthy", "verdict");
   for (const Ruling& ruling : gpu.rulings) {
     if (ruling.unit.empty()) continue;
     const auto amount = [&](Number number) {
@@ -34,11 +30,13 @@ std::string figures_table(const Subject& gpu) {
     const std::string aside = ruling.verdict <= Verdict::pass && !ruling.detail.empty()
                                   ? ": " + printable(ruling.detail)
                                   : "";
-    table += fmt::format(kRow, ruling.key, amount(ruling.datasheet), amount(ruling.ceiling),
-                         ruling.healthy_text(), amount(ruling.measured),
-                         (ruling.verdict > Verdict::pass ? shouted(ruling.verdict)
-                                                         : std::string(name_of(ruling.verdict))) +
-                             aside);
+    table += fmt::format(
+        kRow, ruling.key, amount(ruling.datasheet), amount(ruling.ceiling), amount(ruling.measured),
+        ruling.share_text(), ruling.healthy_text(),
+        (ruling.verdict > Verdict::pass
+             ? shouted(ruling.verdict, colour)
+             : in_ink(name_of(ruling.verdict), colour ? ink_of(ruling.verdict) : Ink::plain)) +
+            aside);
   }
   if (std::ranges::any_of(gpu.rulings, &Ruling::estimate))
     table += "  ~ an estimate, not from a recording of this variant: its bands are wider\n";
@@ -48,22 +46,22 @@ std::string figures_table(const Subject& gpu) {
 // Causes that are told once for all their subjects.
 using Told = std::set<std::pair<const Subject*, Cause>>;
 
-std::string findings_text(const Subject& subject, const Told& told) {
+std::string findings_text(const Subject& subject, const Told& told, bool colour) {
   std::string text;
   for (const auto& [cause, rulings] : subject.findings()) {
     if (told.contains({&subject, cause})) continue;
     text += fmt::format("  Cause: {}\n", text_of(cause).name);
     for (const Ruling* ruling : rulings)
-      text += fmt::format("    {} {}: {}\n", shouted(ruling->verdict), ruling->key,
+      text += fmt::format("    {} {}: {}\n", shouted(ruling->verdict, colour), ruling->key,
                           printable(ruling->detail));
     text += fmt::format("    Try: {}\n", text_of(cause).advice);
   }
   return text;
 }
 
-std::string shared_text(const SharedCause& shared) {
-  std::string text = fmt::format("{}: {}\n  Cause: {}\n", shared.extent(), shouted(shared.verdict),
-                                 text_of(shared.cause).name);
+std::string shared_text(const SharedCause& shared, bool colour) {
+  std::string text = fmt::format("{}: {}\n  Cause: {}\n", shared.extent(),
+                                 shouted(shared.verdict, colour), text_of(shared.cause).name);
   for (const std::string& place : shared.places()) text += "    On " + printable(place) + '\n';
   for (const auto& [subject, ruling] : shared.examples())
     text += printable(fmt::format("    As on {}, {}: {}", subject->label(), ruling->key,
@@ -81,7 +79,8 @@ Json json_of(const Ruling& ruling) {
             {"ceiling", rounded(ruling.ceiling)},
             {"healthy_share", rounded(ruling.healthy_share)},
             {"estimate", ruling.estimate},
-            {"measured", rounded(ruling.measured)}};
+            {"measured", rounded(ruling.measured)},
+            {"share", rounded(ruling.share())}};
   if (!ruling.link.empty()) json["link"] = ruling.link.str();
   if (ruling.peer) json["peer"] = *ruling.peer;
   if (!ruling.detail.empty()) json["detail"] = ruling.detail;
@@ -150,10 +149,17 @@ std::string tally(const std::vector<Subject>& subjects) {
   return text;
 }
 
-std::string findings_text(const Subject& subject) { return findings_text(subject, {}); }
+Ink ink_of(Verdict verdict) {
+  constexpr std::array kInks{Ink::faint, Ink::green, Ink::yellow, Ink::yellow, Ink::red};
+  return kInks.at(static_cast<std::size_t>(verdict));
+}
+
+std::string findings_text(const Subject& subject, bool colour) {
+  return findings_text(subject, {}, colour);
+}
 
 void print_verdict_table(const std::vector<Subject>& subjects,
-                         const std::vector<PassedOver>& passed_over, bool detailed,
+                         const std::vector<PassedOver>& passed_over, bool detailed, bool colour,
                          const Print& print) {
   constexpr std::size_t kLeastSharing = 4;
   auto causes = by_cause(subjects);
@@ -170,21 +176,21 @@ void print_verdict_table(const std::vector<Subject>& subjects,
                                 [](const Subject& subject) { return subject.shares_bad_pairs; });
   for (const Subject& subject : in_order) {
     const bool is_gpu = subject.kind == Subject::Kind::gpu;
-    const std::string findings = findings_text(subject, told);
+    const std::string findings = findings_text(subject, told, colour);
     if (!detailed && findings.empty()) continue;
     std::string title = subject.label();
     if (is_gpu)
       title +=
           fmt::format(": {}{}, {}", subject.name,
                       subject.variant.empty() ? "" : " as " + subject.variant.str(), subject.start);
-    print(fmt::format("{}: {}\n{}{}\n", printable(title), shouted(subject.verdict()),
-                      detailed && is_gpu ? figures_table(subject) : "", findings));
+    print(fmt::format("{}: {}\n{}{}\n", printable(title), shouted(subject.verdict(), colour),
+                      detailed && is_gpu ? figures_table(subject, colour) : "", findings));
   }
-  for (const SharedCause& shared : causes) print(shared_text(shared));
+  for (const SharedCause& shared : causes) print(shared_text(shared, colour));
   for (const std::string& line : lines_of(passed_over))
     print("Passed over " + printable(line) + '\n');
-  print(fmt::format("{}{}: {}\n", passed_over.empty() ? "" : "\n", shouted(verdict_of(subjects)),
-                    tally(subjects)));
+  print(fmt::format("{}{}: {}\n", passed_over.empty() ? "" : "\n",
+                    shouted(verdict_of(subjects), colour), tally(subjects)));
 }
 
 void print_verdict_json(const std::vector<Subject>& subjects,

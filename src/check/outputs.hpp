@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/text.hpp"
 #include "check/verdict.hpp"
 #include "profile/archive.hpp"
 
@@ -17,12 +18,14 @@ using Print = std::function<void(std::string_view)>;
 std::string tally(const std::vector<Subject>& subjects);
 
 // Each cause, with its rulings and its advice.
-std::string findings_text(const Subject& subject);
+std::string findings_text(const Subject& subject, bool colour);
+
+Ink ink_of(Verdict verdict);
 
 // Every figure where `detailed` is set. Otherwise only what did not pass, and a cause that many
 // share once.
 void print_verdict_table(const std::vector<Subject>& subjects,
-                         const std::vector<PassedOver>& passed_over, bool detailed,
+                         const std::vector<PassedOver>& passed_over, bool detailed, bool colour,
                          const Print& print);
 void print_verdict_json(const std::vector<Subject>& subjects,
                         const std::vector<PassedOver>& passed_over, const Print& print);

@@ -47,7 +47,7 @@ void check_arithmetic(const Spec& spec) {
     const auto computed = spec.rate_by_arithmetic(type);
     if (!computed || std::abs((rate / *computed) - 1) <= kArithmeticSlack) continue;
     refuse(
-        "{} is {}, but SMs, clock and work a cycle give {:.1f}; rates are dense, and in "
+        "{} is {}, but SMs, clock and work per cycle give {:.1f}; rates are dense, and in "
         "10^12 a second; \"per_cycle\" says where a variant differs",
         type, rate, *computed);
   }

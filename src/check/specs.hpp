@@ -33,7 +33,7 @@ struct Spec {
   Number bridge_links{}, bridge_gpus{};
   bool sold_bridged = false;
 
-  // SMs times work a cycle times the clock that the datasheet's rate of that type assumes.
+  // SMs times work per cycle times the clock that the datasheet's rate of that type assumes.
   [[nodiscard]] Number rate_by_arithmetic(const std::string& type) const;
 };
 

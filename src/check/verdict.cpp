@@ -26,7 +26,7 @@ constexpr auto kCauses = std::to_array<CauseText>({
   {"hardware_slowdown", "a hardware slowdown", "the board cut its clock to protect itself: check the power supplies, their cables and the cooling; see 'nvidia-smi -q -d PERFORMANCE'"},
   {"low_clock", "a low clock", "look for locked or application clocks in 'nvidia-smi -q -d CLOCK,PERFORMANCE'; if they are meant, set sm_clock_mhz in a policy"},
   {"slow_sm", "one slow SM", "run 'warpgauge run --only \"layout.*\"' again; the same SM twice is a faulty part"},
-  {"little_work", "too little work a cycle", "run it again with nothing else on the GPU; if it stays, report the part to its vendor"},
+  {"little_work", "too little work per cycle", "run it again with nothing else on the GPU; if it stays, report the part to its vendor"},
   {"memory_clock", "a low memory clock", "look for a locked memory clock in 'nvidia-smi -q -d CLOCK'"},
   {"sag", "a rate that sags under load", "see the soak's plots in a run's report; check the cooling and the power supplies with all GPUs loaded"},
   {"memory_errors", "memory errors", "see 'nvidia-smi -q -d ECC,ROW_REMAPPER'; reset the GPU if a remapping is pending, and replace it if the counts keep rising"},
@@ -78,6 +78,10 @@ ExitCode exit_code_of(Verdict verdict) {
 }
 
 const CauseText& text_of(Cause cause) { return kCauses.at(static_cast<std::size_t>(cause)); }
+
+std::string Ruling::share_text() const {
+  return share() ? fmt::format("{:.0f}%", 100 * *share()) : "";
+}
 
 std::string Ruling::healthy_text() const {
   return healthy_share ? fmt::format("{}{:.1f}%", estimate ? "~" : "", 100 * *healthy_share) : "";

@@ -102,6 +102,9 @@ struct Ruling {
   bool by_policy = false;
   bool is_settled = true;  // its samples agreed
 
+  // What this card reaches of the ceiling, and that as "96%", or empty.
+  [[nodiscard]] Number share() const { return measured / ceiling; }
+  [[nodiscard]] std::string share_text() const;
   // "97%", with a ~ before an estimate; empty where there is none.
   [[nodiscard]] std::string healthy_text() const;
 

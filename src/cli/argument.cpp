@@ -81,6 +81,15 @@ ExitCode Results::for_each(const std::function<void(const ResultFile&, const Pro
   return code;
 }
 
+// Only a glob or a statement of PTX may hold a hyphen, and no form or key has a slash.
+bool names_profile(const std::string& word) {
+  std::error_code ignored;
+  return std::filesystem::exists(word, ignored) || word.ends_with(".json") ||
+         word.ends_with(".gz") || std::ranges::count(bundled_results(), word) > 0 ||
+         (word.find_first_of("/-") != std::string::npos &&
+          word.find_first_of(" *[") == std::string::npos);
+}
+
 void say_passed_over(const Roster& roster) {
   for (const std::string& line : lines_of(roster.passed_over)) say("passed over " + line);
 }

@@ -34,6 +34,9 @@ class Results {
   std::unique_ptr<Roster> roster_;
 };
 
+// Among words that may also be filters.
+bool names_profile(const std::string& word);
+
 void say_passed_over(const Roster& roster);
 
 // Those that -o must not replace, and that write_output does not know by their names.

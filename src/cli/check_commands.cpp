@@ -52,7 +52,8 @@ ExitCode print_verdicts(const std::vector<Subject>& subjects,
     print_data(verdict_line(subjects) + '\n');
   } else {
     const auto gpus = std::ranges::count(subjects, Subject::Kind::gpu, &Subject::kind);
-    print_verdict_table(subjects, passed_over, request.all || gpus <= 2, print_data);
+    print_verdict_table(subjects, passed_over, request.all || gpus <= 2, output_takes_colour(),
+                        print_data);
   }
   return exit_code_of(verdict_of(subjects));
 }

@@ -22,15 +22,24 @@ class Parser : Commands {
     app.set_version_flag("--version", "warpgauge " WARPGAUGE_VERSION);
     app.require_subcommand(0, 1);
     app.footer(
-        "Start with 'warpgauge run', or with no GPU, 'warpgauge show h200-sxm'.\n\n"
+        "Start with 'warpgauge run', or with no GPU, 'warpgauge show h200-sxm --summary'.\n\n"
         "Exit codes: 0 done; 1 the hardware failed; 2 wrong usage or unreadable input;\n"
         "            3 could not measure or could not judge.");
     add_measuring(worker);
-    add_fitting();
     add_reading();
     add_judging(worker);
-    add_exporting();
     add_model_commands(*this, worker);
+    add_exporting();
+    add_fitting();
+    for (const auto& [purpose, names] :
+         {std::pair{"Measure a GPU", "run doctor"},
+          {"Read its figures", "show get list instruction report"},
+          {"Judge a GPU, a node or a fleet", "check compare"},
+          {"Tune a kernel or a program", "predict access explain verify"},
+          {"Work with files and other tools", "export samples fit fit-curve redact"}}) {
+      for (const std::string_view name : split(names, ' '))
+        app.get_subcommand(std::string(name))->group(purpose);
+    }
   }
 
   ExitCode run(int argc, const char* const* argv) {
@@ -144,10 +153,18 @@ class Parser : Commands {
   }
 
   void add_reading() {
-    add_profile(add("show", "Print a profile, or a fleet's main figures, as a table",
-                    {"show h200-sxm", "show profile.json", "show runs"},
-                    [this] { return show_command(arguments.input); }),
-                kFleetHelp);
+    CLI::App& show = add("show", "Print a profile, several side by side, or a fleet's main figures",
+                         {"show h200-sxm --summary", "show profile.json dram 'tensor.bf16.*'",
+                          "show h100-sxm h200-sxm latency", "show runs"},
+                         [this] { return show_command(arguments.show); });
+    show.add_option("PROFILE", arguments.show.words,
+                    std::string(kFleetHelp) + "; then more of those, or filters")
+        ->required();
+    add_list(show, "--only", arguments.show.only, "FILTER",
+             "Only the metrics that a glob matches, or whose keys have these words");
+    show.add_flag("--summary", arguments.show.summary,
+                  "The main figures and the verdict, on one screen")
+        ->excludes("--only");
 
     CLI::App& get = add("get", "Print one bare value, or each GPU's",
                         {"get h200-sxm dram.read_gb_s", "get profile.json device.sm_count"},

@@ -19,7 +19,13 @@ ExitCode fit_command(const std::string& samples, const std::string& output);
 ExitCode fit_curve_command(const std::string& file, const CurveHints& hints, bool as_json);
 ExitCode redact_command(const std::string& run, const std::string& output);
 
-ExitCode show_command(const std::string& profile);
+struct ShowRequest {
+  std::vector<std::string> words;  // profiles and filters
+  std::vector<std::string> only;
+  bool summary = false;
+};
+
+ExitCode show_command(const ShowRequest& request);
 ExitCode get_command(const std::string& profile, const std::string& key);
 
 // `topic` is "probes", "metrics", "results", or empty for all.
@@ -72,6 +78,7 @@ ExitCode samples_command(const std::string& samples, bool as_json, const std::st
 struct PredictRequest {
   std::vector<std::string> words;  // profiles, and then perhaps a description's file
   Json members = Json::object();   // from flags, in place of the file's
+  bool each = false;               // the file's list is a sweep, and no step
 };
 
 struct AccessRequest {

@@ -80,6 +80,8 @@ void show_task(const Task& task, std::size_t number, std::size_t total) {
   show_progress(fmt::format("[{}/{}] GPU {} {}", number, total, task.device, task.name()));
 }
 
+bool output_is_terminal() { return isatty(STDOUT_FILENO) != 0; }
+
 bool output_takes_colour() {
   const char* refused = std::getenv("NO_COLOR");
   return is_terminal(STDOUT_FILENO) && (refused == nullptr || *refused == '\0');

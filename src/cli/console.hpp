@@ -32,6 +32,7 @@ void show_progress(std::string_view text);
 struct Task;
 void show_task(const Task& task, std::size_t number, std::size_t total);
 
+bool output_is_terminal();
 bool output_takes_colour();
 
 }  // namespace warpgauge

@@ -63,6 +63,20 @@ std::vector<Profile> other_peers(const Paths& files, const std::vector<Profile>&
   return peers;
 }
 
+// Another format's name on the file would mislead whatever opens it.
+void require_fitting_name(const std::string& output, bool is_plot) {
+  const std::string ending = lowercase(std::filesystem::path(output).extension().string());
+  constexpr std::array kPictures{".png", ".jpg",  ".jpeg", ".gif", ".webp", ".bmp",
+                                 ".tif", ".tiff", ".pdf",  ".eps", ".ps",   ".svgz"};
+  if (std::ranges::count(kPictures, ending) == 0 && (is_plot || ending != ".svg")) return;
+  if (!is_plot)
+    refuse(
+        "a report is HTML, not {}; --plot NAME gives one plot as SVG, and a browser prints the "
+        "page to PDF",
+        ending);
+  refuse("a plot is SVG, not {}; to convert it: -o - | rsvg-convert -f png -o plot.png", ending);
+}
+
 ExportOptions options_of(const ExportRequest& request) {
   ExportOptions options;
   for (const std::string& setting : request.settings) {
@@ -103,6 +117,7 @@ std::pair<std::string, ExitCode> as_one_document(Results& results, const ExportR
 
 ExitCode report_command(const ReportRequest& request, const CheckRequest& check,
                         const std::string& output) {
+  require_fitting_name(output, request.plot.has_value());
   const auto files = request.fleet || check.hosts ? std::nullopt : side_by_side(request);
   if (!files) {
     if (request.plot) refuse("a plot holds up to {} GPUs; name those", kMostReportedGpus);

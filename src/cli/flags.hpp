@@ -27,6 +27,7 @@ struct Arguments {
   std::string word;
   bool json = false;
   CurveHints hints;
+  ShowRequest show;
   CheckRequest check;
   CompareRequest compare;
   ReportRequest report;

@@ -5,6 +5,7 @@
 #include "base/refuse.hpp"
 #include "base/suggestion.hpp"
 #include "base/text.hpp"
+#include "cli/argument.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "fit/fit.hpp"
@@ -17,15 +18,6 @@
 
 namespace warpgauge {
 namespace {
-
-// Only a glob or a statement of PTX may hold a hyphen, and no form has a slash.
-bool names_profile(const std::string& word) {
-  std::error_code ignored;
-  return std::filesystem::exists(word, ignored) || word.ends_with(".json") ||
-         word.ends_with(".gz") || std::ranges::count(bundled_results(), word) > 0 ||
-         (word.find_first_of("/-") != std::string::npos &&
-          word.find_first_of(" *[") == std::string::npos);
-}
 
 // As the table names it: a pasted statement loses its operands.
 std::string table_name_of(const std::string& word) {

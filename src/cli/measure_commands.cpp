@@ -7,6 +7,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "check/outputs.hpp"
+#include "check/summary.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "fit/fit.hpp"
@@ -68,7 +69,7 @@ void store_reports(const std::vector<Result>& results) {
 }
 
 // A fault of the hardware is the outcome even where nothing can be printed.
-ExitCode show_results(const std::vector<Result>& results) {
+ExitCode show_results(const std::vector<Result>& results, bool as_summary) {
   ExitCode code = ExitCode::ok;
   std::optional<std::string> failure;
   const auto print = [&](const std::string& text) {
@@ -79,18 +80,26 @@ ExitCode show_results(const std::vector<Result>& results) {
     }
   };
   for (const auto& [samples, recording, profile] : results) {
-    print(render_table(profile, output_takes_colour()) + '\n');
+    if (!as_summary) print(render_table(profile, output_takes_colour()) + '\n');
     warn(profile.warnings);
     code = worse(code, outcome_of(recording, profile));
     const Subject health = judge_endurance(profile);
     if (health.verdict() > Verdict::pass || profile.run.contains(soak::kAskedSeconds))
       print(fmt::format("The soak and the error counters of gpu{}: {}\n{}\n", health.index,
-                        name_of(health.verdict()), findings_text(health)));
+                        name_of(health.verdict()), findings_text(health, output_takes_colour())));
     if (profile.run.contains(soak::kAskedSeconds))
       code = worse(code, exit_code_of(health.verdict()));
-    say("samples, profile and report are in " + samples.parent_path().string());
+    if (!as_summary) say("samples, profile and report are in " + samples.parent_path().string());
   }
-  print(render_matrix(collect(results, &Result::profile)));
+  const auto node = collect(results, &Result::profile);
+  if (as_summary && !results.empty()) {
+    const std::filesystem::path folder = results.front().samples.parent_path();
+    print(fmt::format("{}Files in {}; 'warpgauge show' on it gives more.\n",
+                      render_summary(node, {}, output_takes_colour()),
+                      printable((results.size() > 1 ? folder.parent_path() : folder).string())));
+  } else {
+    print(render_matrix(node));
+  }
   if (failure) say(*failure);
   return failure ? worse(code, ExitCode::bad_input) : code;
 }
@@ -131,16 +140,18 @@ ExitCode run_command(const WorkerCommand& worker, const RunRequest& request) {
   const RunProgress progress{show_task, [&](const std::filesystem::path& samples) {
                                results.push_back(fit_and_store(samples));
                              }};
+  // Who chooses probes wants their figures, which the summary may lack.
+  const bool as_summary = output_is_terminal() && request.probes.only.empty();
   try {
     const bool complete = record_node(worker, request, progress);
     store_reports(results);
     if (!complete) throw MeasureError("interrupted");
   } catch (const MeasureError& error) {
-    const ExitCode code = show_results(results);
+    const ExitCode code = show_results(results, as_summary);
     say(error.what());
     return worse(code, ExitCode::inconclusive);
   }
-  return show_results(results);
+  return show_results(results, as_summary);
 }
 
 ExitCode doctor_command(const WorkerCommand& worker, const std::vector<std::string>& devices) {

@@ -31,6 +31,8 @@ void add_predict(Commands& all) {
                   "A flag sets the member of its name")
       ->required();
   all.add_json(predict);
+  predict.add_flag("--each", all.arguments.predict.each,
+                   "Predict each description of a list alone, not as one step");
   Json& members = all.arguments.predict.members;
   add_member(
       predict, "--measured",

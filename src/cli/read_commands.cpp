@@ -1,4 +1,4 @@
-// The commands that only print: show, get and list.
+// The commands get and list.
 #include <fmt/format.h>
 
 #include "base/refuse.hpp"
@@ -8,10 +8,7 @@
 #include "cli/argument.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "profile/fleet_table.hpp"
 #include "profile/locate.hpp"
-#include "profile/node.hpp"
-#include "profile/table.hpp"
 #include "topics/catalogue.hpp"
 
 namespace warpgauge {
@@ -132,39 +129,7 @@ ExitCode get_from_each(Results& results, const std::string& key) {
   return lacking.empty() ? code : ExitCode::inconclusive;
 }
 
-ExitCode show_each(Results& results) {
-  FleetTable table;
-  std::vector<Profile> node;  // while all are of one run
-  bool is_one_run = true;
-  const ExitCode code = results.for_each([&](const ResultFile& /*file*/, const Profile& profile) {
-    table.add(profile);
-    is_one_run =
-        is_one_run && (node.empty() || run_identity(node.front()) == run_identity(profile));
-    if (is_one_run) node.push_back(profile);
-  });
-  const std::string matrix = is_one_run ? render_matrix(node) : "";
-  print_data(table.text() + (matrix.empty() ? "" : '\n' + matrix));
-  say("name one GPU's folder for all its figures");
-  return code;
-}
-
 }  // namespace
-
-ExitCode show_command(const std::string& profile) {
-  Results results(profile);
-  results.say_passed_over();
-  if (!results.lone) return show_each(results);
-  const Located& located = *results.lone;
-  const Profile shown = read_profile(located.file);
-  if (located.bundled)
-    print_data(fmt::format("Bundled recording '{}': not measured on this machine\n\n", profile));
-  print_data(render_table(shown, output_takes_colour()));
-  auto node = peers_beside(located.file, shown);
-  node.push_back(shown);
-  if (const std::string matrix = render_matrix(node); !matrix.empty()) print_data('\n' + matrix);
-  warn(shown.warnings);
-  return ExitCode::ok;
-}
 
 ExitCode get_command(const std::string& profile, const std::string& key) {
   Results results(profile);

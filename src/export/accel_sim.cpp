@@ -88,31 +88,80 @@ void add_shared_memory_feeds(const Profile& profile, Feeds& feeds) {
   feeds["gpgpu_shmem_option"] = {shared / kKiB};
 }
 
-// There is no option for bandwidth or for L2's size: both follow from the channels, whose width and
-// kind stay the base's.
-void add_memory_feeds(const Profile& profile, const Options& base, Feeds& feeds) {
+// The simulator aborts where its hash of addresses does not know the number of channels. Its tuner
+// then takes none, which deals them out in turn.
+void add_indexing_feed(const Options& base, const Feed& channels, const Feed& banks_each,
+                       Feeds& feeds) {
+  constexpr double kBitwise = 1, kIpoly = 2;
+  const char* option = "gpgpu_memory_partition_indexing";
+  const double whole = std::exp2(std::ceil(std::log2(*channels.value)));
+  const Number hashed = whole * banks_each.value;
+  const Number kind = base_number(base, option).value;
+  if ((kind == kBitwise && whole != channels.value) ||
+      (kind == kIpoly && !(hashed >= 16 && hashed <= 64))) {
+    Feed none = channels;
+    none.value = 0;
+    feeds[option] = {none};
+  }
+}
+
+// There is no option for a bandwidth or for L2's size. They follow from the channels, whose width
+// and kind stay the base's, and from the clocks. A bank of L2 and a port of the interconnect each
+// move one sector per cycle.
+void add_memory_feeds(const Profile& profile, const Options& base, const Options& given,
+                      Feeds& feeds) {
+  constexpr double kSector = 32;
   const auto if_whole = [](const Feed& feed) {
     return feed.apply([](double number) { return number == std::floor(number) ? number : 0; });
   };
-  const Feed channels = if_whole(feed_of(profile, &Device::memory_bus_bits) / 8 /
-                                 base_number(base, "gpgpu_dram_buswidth"));
+  const Feed own_channels =
+      feed_of(profile, &Device::memory_bus_bits) / 8 / base_number(base, "gpgpu_dram_buswidth");
+  const Feed channels =
+      given.contains("gpgpu_n_mem") ? base_number(base, "gpgpu_n_mem") : if_whole(own_channels);
   // An integrated GPU's memory clock does not give its data rate.
   const Feed transfers = profile.gpu().is_integrated() ? Feed() : Feed(2);
-  const Feed dram_mhz = transfers * feed_of(profile, &Device::max_memory_mhz) /
+  const Feed dram_mhz = transfers * feed_of(profile, &Device::max_memory_mhz) *
+                        (own_channels / channels) /
                         base_number(base, "dram_data_command_freq_ratio");
-  const Feed way_bytes = channels * base_number(base, "gpgpu_n_sub_partition_per_mchannel") *
-                         base_number(base, "gpgpu_cache:dl2", 1) *
+  const Feed banks_each = base_number(base, "gpgpu_n_sub_partition_per_mchannel");
+  const Feed way_bytes = channels * banks_each * base_number(base, "gpgpu_cache:dl2", 1) *
                          base_number(base, "gpgpu_cache:dl2", 2);
   const Feed ways = (feed_of(profile, &Device::l2_bytes) / way_bytes).whole();
-  const bool fits = dram_mhz.value && ways.value;
-  feeds["gpgpu_clock_domains"] = {
-      feed_of(profile, memory::kSmClock).whole(), {}, {}, fits ? dram_mhz : Feed()};
-  if (!fits) return;
+  const Feed sm_mhz = feed_of(profile, memory::kSmClock).whole();
+  feeds["gpgpu_clock_domains"] = {sm_mhz};
+  if (!dram_mhz.value || !ways.value) return;
+
+  const Feed sectors_per_us = feed_of(profile, memory::kL2Read) * 1e3 / kSector;
+  const Feed l2_mhz =
+      sectors_per_us.value ? (sectors_per_us / (channels * banks_each)).whole() : sm_mhz;
+  const Feed port_mhz = (sectors_per_us / feed_of(profile, &Device::sm_count)).whole();
+  feeds["gpgpu_clock_domains"] = {sm_mhz, port_mhz.value > l2_mhz.value ? port_mhz : l2_mhz, l2_mhz,
+                                  dram_mhz};
   feeds["gpgpu_n_mem"] = {channels};
   feeds["gpgpu_cache:dl2"] = {{}, {}, {}, ways};
+  add_indexing_feed(base, channels, banks_each, feeds);
 }
 
-Feeds feeds_for(const Profile& profile, const Options& base) {
+// Of the file that is written.
+std::optional<std::string> note_on_peaks(const Options& options) {
+  const auto number = [&](const char* option, std::size_t field = 0) {
+    return base_number(options, option, field).value;
+  };
+  const Number channels = number("gpgpu_n_mem");
+  const Number l2 = channels * number("gpgpu_n_sub_partition_per_mchannel") * 32 *
+                    smaller(number("gpgpu_clock_domains", 1), number("gpgpu_clock_domains", 2)) /
+                    1e3;
+  const Number dram = channels * number("gpgpu_dram_buswidth") *
+                      number("dram_data_command_freq_ratio") * number("gpgpu_clock_domains", 3) /
+                      1e3;
+  if (!(l2 < dram)) return std::nullopt;
+  return fmt::format(
+      "warning: L2 peaks at {:.0f} GB/s in this file, below DRAM's {:.0f}; raise the middle two of "
+      "gpgpu_clock_domains with --set",
+      *l2, *dram);
+}
+
+Feeds feeds_for(const Profile& profile, const Options& base, const Options& given) {
   const auto of = [&](const auto& source) { return feed_of(profile, source); };
   const Feed l2 = of(memory::kL2NearLatency);
   Feeds feeds{
@@ -132,7 +181,7 @@ Feeds feeds_for(const Profile& profile, const Options& base) {
   };
   add_instruction_feeds(profile, feeds);
   add_shared_memory_feeds(profile, feeds);
-  add_memory_feeds(profile, base, feeds);
+  add_memory_feeds(profile, base, given, feeds);
   return feeds;
 }
 
@@ -203,7 +252,7 @@ Exported for_accel_sim(const Profile& profile, const ExportOptions& options) {
     base[option] = given[option] = printable(value);
   }
 
-  const Feeds feeds = feeds_for(profile, base);
+  const Feeds feeds = feeds_for(profile, base, given);
   std::string body;
   std::vector<std::string> placeholders;
   std::set<std::string> changed;
@@ -220,6 +269,7 @@ Exported for_accel_sim(const Profile& profile, const ExportOptions& options) {
       body +=
           fmt::format("# warpgauge: {}\n-{} {}\n", setting.source, option->first, setting.value);
       changed.insert(option->first);
+      base[option->first] = setting.value;
     } else if (!line.starts_with("# warpgauge: ") && !line.starts_with("# Device Name = ")) {
       body.append(line) += '\n';
     }
@@ -243,6 +293,7 @@ Exported for_accel_sim(const Profile& profile, const ExportOptions& options) {
         "the base's channels do not divide this GPU's bus, so DRAM's bandwidth and L2's size stay "
         "the base's");
   }
+  if (const auto note = note_on_peaks(base)) exported.notes.push_back(*note);
   return exported;
 }
 

@@ -68,7 +68,15 @@ std::string as_cpp_header(const Profile& profile, const std::string& name_space)
       comment_text(description_of(profile)), name_space);
   header += fmt::format("constexpr char device_name[] = {};  // driver\n",
                         string_literal(profile.gpu().name));
-  std::set<std::string> taken{"device_name"};
+  if (const unsigned capability = profile.gpu().capability(); capability > 0) {
+    header += fmt::format(
+        "constexpr int compute_capability = {};  // driver\n"
+        "constexpr int compute_capability_major = {};\nconstexpr int compute_capability_minor = "
+        "{};\n",
+        capability, capability / 10, capability % 10);
+  }
+  std::set<std::string> taken{"device_name", "compute_capability", "compute_capability_major",
+                              "compute_capability_minor"};
   for (const Metric& figure : figures_of(profile)) {
     std::string name = figure.key + (figure.status == Status::lower_bound ? "_at_least" : "");
     std::ranges::replace(name, '.', '_');

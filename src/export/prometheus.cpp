@@ -34,9 +34,9 @@ constexpr auto kBaseUnits = std::to_array<BaseUnit>({
 
 std::string label(std::string_view name, const Json& value) {
   std::string escaped;
-  for (const char letter : text_of(value)) {
-    if (letter == '\\' || letter == '"' || letter == '\n') escaped += '\\';
-    escaped += letter == '\n' ? 'n' : letter;
+  for (const char letter : valid_utf8(printable(text_of(value)))) {
+    if (letter == '\\' || letter == '"') escaped += '\\';
+    escaped += letter;
   }
   return fmt::format("{}=\"{}\"", name, escaped);
 }

@@ -24,8 +24,9 @@ std::string markdown_text(std::string_view text) {
 std::string csv_cell(const Json& value) {
   std::string text = text_of(value);
   if (!value.is_string()) return text;
-  if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
-  if (text.find_first_of(",\"\n\r") == std::string::npos) return text;
+  text = printable(text);
+  if (text.find_first_of("=+-@") == 0) text.insert(0, "'");
+  if (text.find_first_of(",\"") == std::string::npos) return text;
   std::string quoted = "\"";
   for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
   return quoted + '"';

@@ -182,13 +182,12 @@ Prediction prediction_of(const Constants& gpu, const Workload& work, const Kerne
 
 }  // namespace
 
-Prediction predict(const Profile& profile, const Workload& work) {
+Prediction predict(const Constants& gpu, const Workload& work) {
   check_workload(work);
-  const Constants gpu(profile);
   return prediction_of(gpu, work, costs_of(gpu, {work}, 1).front());
 }
 
-Prediction predict_step(const Profile& profile, const Step& step) {
+Prediction predict_step(const Constants& gpu, const Step& step) {
   check_step(step, step.kernels.size());
   for (std::size_t i = 0; i < step.kernels.size(); ++i) {
     in_item("kernel", i, [&] {
@@ -198,7 +197,6 @@ Prediction predict_step(const Profile& profile, const Step& step) {
         refuse(R"("graph" and "wait" belong to the whole step)");
     });
   }
-  const Constants gpu(profile);
   const auto kernels = kernels_of(step);
   const auto costs = costs_of(gpu, kernels, step.launches);
   KernelCost sum;

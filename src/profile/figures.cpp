@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "profile/table.hpp"
 #include "topics/catalogue.hpp"
@@ -41,6 +42,23 @@ std::vector<Metric> figures_of(const Profile& profile) {
 std::string_view source_of(const Metric& figure) {
   if (!figure.value) return "";
   return figure.origin == name_of(Origin::queried) ? "driver" : "measured";
+}
+
+std::vector<std::string> gpu_labels(const std::vector<Profile>& profiles) {
+  std::vector<std::string> labels;
+  for (int detail = 0; std::set(labels.begin(), labels.end()).size() < profiles.size(); ++detail) {
+    labels.clear();
+    for (const Profile& profile : profiles) {
+      std::string label = or_else(profile.gpu().name, "GPU");
+      if (label.starts_with("NVIDIA ")) label.erase(0, label.find(' ') + 1);
+      if (detail > 0) label = fmt::format("gpu{}", text_of(exact(profile.gpu().index)));
+      if (detail > 1) label = fmt::format("{} {}", text_of(member(profile.host, "name")), label);
+      if (detail > 2) label += ' ' + text_of(member(profile.run, "start"));
+      if (detail > 3) label += fmt::format(" ({})", labels.size() + 1);
+      labels.push_back(std::move(label));
+    }
+  }
+  return labels;
 }
 
 std::string description_of(const Profile& profile) {

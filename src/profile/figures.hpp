@@ -15,6 +15,9 @@ std::vector<Metric> figures_of(const Profile& profile);
 // "measured" or "driver"; empty for a figure with no value.
 std::string_view source_of(const Metric& figure);
 
+// The shortest names that tell the GPUs apart.
+std::vector<std::string> gpu_labels(const std::vector<Profile>& profiles);
+
 // "NVIDIA H200 on node3, 2026-12-25T13:45:21Z"
 std::string description_of(const Profile& profile);
 

@@ -1,7 +1,7 @@
 #include "profile/fleet_table.hpp"
 
 #include "base/text.hpp"
-#include "base/units.hpp"
+#include "profile/table.hpp"
 #include "topics/compute.hpp"
 #include "topics/link.hpp"
 #include "topics/memory.hpp"
@@ -17,13 +17,6 @@ const auto kFleetColumns = std::to_array<std::pair<const char*, const FigureInfo
      {"host to GPU", &link::kPinnedH2d.rate},
      {"peer read", &link::kPeerRead}});
 
-std::string fleet_cell(const Metric* metric) {
-  if (metric != nullptr && is_trouble(metric->status)) return std::string(name_of(metric->status));
-  if (metric == nullptr || !metric->value) return "-";
-  return (metric->status == Status::lower_bound ? ">= " : "") +
-         format_quantity(*metric->value, metric->unit);
-}
-
 }  // namespace
 
 FleetTable::FleetTable() : rows_{{"host", "GPU", "name", "start"}} {
@@ -36,7 +29,7 @@ void FleetTable::add(const Profile& profile) {
                                std::to_string(gpu.ordinal()), gpu.title("?"),
                                text_of(member(profile.run, "start"), "?")};
   for (const auto& [name, figure] : kFleetColumns)
-    row.push_back(fleet_cell(profile.find(figure->key)));
+    row.push_back(short_cell(profile.find(figure->key)));
   rows_.push_back(collect(row, printable));
 }
 

@@ -9,27 +9,13 @@
 
 #include "base/text.hpp"
 #include "base/units.hpp"
+#include "profile/figures.hpp"
 #include "topics/catalogue.hpp"
 
 namespace warpgauge {
 namespace {
 
 using Metrics = std::vector<const Metric*>;
-
-std::string heading(const Profile& profile) {
-  const auto say = [](const Json& object, const std::string& key) {
-    return printable(text_of(member(object, key), "?"));
-  };
-  const Device gpu = profile.gpu();
-  std::string text = fmt::format("{}: {} SMs, compute capability {}\nGPU {} of {}, driver {}, {}",
-                                 printable(gpu.title("?")), text_of(exact(gpu.sm_count), "?"),
-                                 printable(or_else(gpu.compute_capability, "?")),
-                                 text_of(exact(gpu.index), "?"), say(profile.host, "name"),
-                                 say(profile.run, "driver_version"), say(profile.run, "start"));
-  if (const Json& seconds = member(profile.run, "seconds"); seconds.is_number())
-    text += fmt::format(", {:.1f} s", seconds.get<double>());
-  return text + (member(profile.run, "complete") == false ? ", partial\n" : "\n");
-}
 
 std::string value_cells(const Profile& profile, const Metric& metric, double value) {
   std::vector<std::string> notes;
@@ -48,11 +34,13 @@ std::string value_cells(const Profile& profile, const Metric& metric, double val
 }
 
 // A twin is shown beside its cycles, and has no row of its own.
-Metrics rows_of(const Profile& profile) {
+Metrics rows_of(const Profile& profile, const KeyFilter& wanted) {
   Metrics rows = in_catalogue_order(profile);
   std::erase_if(rows, [&](const Metric* row) {
-    return row->key.ends_with("_ns") &&
-           profile.find(row->key.substr(0, row->key.size() - 2) + "cycles") != nullptr;
+    if (wanted && !wanted(row->key)) return true;
+    if (!row->key.ends_with("_ns")) return false;
+    const std::string twin = row->key.substr(0, row->key.size() - 2) + "cycles";
+    return profile.find(twin) != nullptr && (!wanted || wanted(twin));
   });
   return rows;
 }
@@ -86,14 +74,53 @@ Metrics in_catalogue_order(const Profile& profile) {
   return collect(places, [](const auto& place) { return place.second; });
 }
 
-std::string render_table(const Profile& profile, bool colour) {
+std::string heading_of(const Profile& profile, std::size_t like_gpus) {
+  const auto say = [](const Json& object, const std::string& key) {
+    return printable(text_of(member(object, key), "?"));
+  };
+  const Device gpu = profile.gpu();
+  const std::string whose = like_gpus > 1 ? fmt::format("Medians of {} GPUs", like_gpus)
+                                          : "GPU " + text_of(exact(gpu.index), "?");
+  std::string text = fmt::format(
+      "{}: {} SMs, compute capability {}\n{} of {}, driver {}, {}", printable(gpu.title("?")),
+      text_of(exact(gpu.sm_count), "?"), printable(or_else(gpu.compute_capability, "?")), whose,
+      say(profile.host, "name"), say(profile.run, "driver_version"), say(profile.run, "start"));
+  if (const Json& seconds = member(profile.run, "seconds"); seconds.is_number() && like_gpus == 1)
+    text += fmt::format(", {:.1f} s", seconds.get<double>());
+  return text + (member(profile.run, "complete") == false ? ", partial\n" : "\n");
+}
+
+std::string short_cell(const Metric* metric) {
+  if (metric != nullptr && is_trouble(metric->status)) return std::string(name_of(metric->status));
+  if (metric == nullptr || !metric->value) return "-";
+  return (metric->status == Status::lower_bound ? ">= " : "") +
+         format_quantity(*metric->value, metric->unit);
+}
+
+std::string render_columns(const std::vector<Profile>& profiles, const KeyFilter& wanted) {
+  std::vector<std::vector<std::string>> rows{collect(gpu_labels(profiles), printable)};
+  rows[0].insert(rows[0].begin(), "");
+  std::set<std::string> listed;
+  for (const Profile& each : profiles) {
+    for (const Metric* metric : rows_of(each, wanted)) {
+      if (!listed.insert(metric->key).second) continue;
+      std::vector row{metric->key};
+      for (const Profile& profile : profiles) row.push_back(short_cell(profile.find(metric->key)));
+      if (wanted || std::ranges::count(row, "-") < std::ssize(profiles))
+        rows.push_back(collect(row, printable));
+    }
+  }
+  return aligned_table(rows, [](std::size_t column) { return column > 0; });
+}
+
+std::string render_table(const Profile& profile, bool colour, const KeyFilter& wanted) {
   constexpr std::size_t kWidestKey = 44;
-  Metrics rows = rows_of(profile);
-  const std::string skipped = fold_skipped_topics(rows);
+  Metrics rows = rows_of(profile, wanted);
+  const std::string skipped = wanted ? "" : fold_skipped_topics(rows);
   std::size_t width = 0;
   for (const Metric* row : rows) width = std::clamp(row->key.size(), width, kWidestKey);
 
-  std::string table = heading(profile);
+  std::string table = heading_of(profile);
   const Metric* previous = nullptr;
   for (const Metric* row : rows) {
     const bool new_topic = previous == nullptr || group_of(previous->key) != group_of(row->key);
@@ -105,8 +132,7 @@ std::string render_table(const Profile& profile, bool colour) {
       cells = fmt::format("{:<16} {}", name_of(row->status), same_reason ? "\"" : row->reason);
     }
     std::string line = printable(trim(fmt::format("{:<{}}  {}", row->key, width, cells)));
-    if (colour && !row->value)
-      line = fmt::format("\x1b[{}m{}\x1b[0m", is_trouble(row->status) ? "31" : "2", line);
+    if (colour && !row->value) line = in_ink(line, is_trouble(row->status) ? Ink::red : Ink::faint);
     table += fmt::format("{}{}\n", new_topic ? "\n" : "", line);
     previous = row;
   }

@@ -24,14 +24,16 @@ double round_step(double least) {
 }  // namespace
 
 bool Axis::shows(double value) const {
-  return value < 1e18 && (value > 1e-12 || (value == 0 && scale == Scale::linear));
+  return value < 1e18 && (value > 1e-12 || (value == 0 && scale < Scale::zoomed));
 }
 
 Ruler::Ruler(const Axis& axis, const std::vector<double>& values) : scale_(axis.scale) {
   const auto [least, most] = std::ranges::minmax(values);
   double step = 0;
-  if (scale_ == Scale::linear) {
-    step = round_step(std::max(most, 1e-12) / kMostTicks);
+  if (scale_ < Scale::zoomed) {
+    const double least_step = std::max(most, 1e-12) / kMostTicks;
+    step = scale_ == Scale::linear ? round_step(least_step)
+                                   : std::exp2(std::ceil(std::log2(least_step)));
     high_ = std::max(step, 1.08 * most);
   } else if (scale_ == Scale::zoomed) {
     // Noise must not fill the plot.
@@ -64,7 +66,8 @@ double Ruler::warped(double value) const {
 double Ruler::place(double value) const { return (warped(value) - low_) / (high_ - low_); }
 
 std::string Ruler::label(double tick) const {
-  return scale_ == Scale::bytes ? format_bytes(tick) : fmt::format("{:g}", tick);
+  return scale_ == Scale::bytes || scale_ == Scale::linear_bytes ? format_bytes(tick)
+                                                                 : fmt::format("{:g}", tick);
 }
 
 }  // namespace warpgauge

@@ -7,6 +7,7 @@ namespace warpgauge {
 
 enum class Scale {
   linear,
+  linear_bytes,
   zoomed,  // linear too, but not from zero
   log,
   bytes,  // logarithmic too, with binary ticks

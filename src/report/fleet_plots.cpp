@@ -7,8 +7,8 @@
 
 #include "base/text.hpp"
 #include "base/utc.hpp"
+#include "report/chart.hpp"
 #include "report/html.hpp"
-#include "report/svg.hpp"
 #include "topics/catalogue.hpp"
 
 namespace warpgauge {

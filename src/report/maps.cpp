@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <map>
 
+#include "base/text.hpp"
 #include "base/units.hpp"
-#include "profile/models.hpp"
 #include "profile/node.hpp"
+#include "report/heat_map.hpp"
 #include "report/plots.hpp"
-#include "report/svg.hpp"
 #include "topics/layout.hpp"
 #include "topics/link.hpp"
 
@@ -65,49 +65,59 @@ HeatMap peer_matrix(const std::vector<const Profile*>& node) {
   return map;
 }
 
-// Adds a plot for each map that has tiles, or one empty plot.
-void add_maps(const Plot& about, const std::vector<std::pair<std::string, HeatMap>>& maps,
-              std::vector<Plot>& plots) {
+struct OwnedMap {
+  std::string name;
+  const Profile* profile;
+  HeatMap map;
+};
+
+// Adds a plot for each map that has tiles, all on one scale, or else one empty plot.
+void add_maps(Plotter& plotter, const About& about, const std::vector<OwnedMap>& maps) {
+  ShadeScale scale;
+  for (const OwnedMap& each : maps) scale.widen_to(each.map);
   std::size_t added = 0;
-  for (const auto& [whose, map] : maps) {
+  for (const auto& [name, profile, map] : maps) {
     if (map.tiles.empty()) continue;
-    Plot& plot = plots.emplace_back(about);
-    if (maps.size() > 1) plot.title += ": " + whose;
-    if (++added > 1) plot.id += fmt::format("-{}", added);
-    plot.svg = svg_of(map, plot.title);
+    About own = about;
+    if (maps.size() > 1) own.title += ": " + name;
+    if (++added > 1) own.id += fmt::format("-{}", added);
+    plotter.add(own, svg_of(map, scale, own.title), profile);
   }
-  if (added == 0) plots.push_back(about);
+  if (added == 0) plotter.add(about, std::nullopt);
 }
 
 }  // namespace
 
-std::vector<Plot> maps_of(const std::vector<Profile>& profiles, const std::vector<Profile>& peers) {
-  const auto labels = gpu_labels(profiles);
-  std::vector<std::pair<std::string, HeatMap>> sms;
-  std::map<std::string, std::vector<const Profile*>> runs;
-  for (std::size_t gpu = 0; const Profile& profile : profiles) {
-    sms.emplace_back(labels[gpu++], sm_map(profile));
-    runs[run_identity(profile)].push_back(&profile);
-  }
-  for (const Profile& peer : peers) runs[run_identity(peer)].push_back(&peer);
-  std::vector<std::pair<std::string, HeatMap>> matrices;
-  matrices.reserve(runs.size());
-  for (const auto& [run, node] : runs)
-    matrices.emplace_back(text_of(member(node.front()->host, "name")), peer_matrix(node));
+void plot_sm_maps(Plotter& plotter) {
+  std::vector<OwnedMap> maps;
+  for (const Profile& profile : plotter.profiles)
+    maps.push_back({plotter.labels[maps.size()], &profile, sm_map(profile)});
+  add_maps(plotter,
+           {"sms",
+            "L2 latency by SM",
+            {{"The furthest SM takes {}, and the nearest {}.",
+              {&layout::kSlowestSmLatency, &layout::kFastestSmLatency}}},
+            "The letter is an SM's L2 partition. A block cannot choose its SM, so the furthest one "
+            "sets the pace of a latency-bound kernel."},
+           maps);
+}
 
-  std::vector<Plot> plots;
-  add_maps({"sms", "L2 latency by SM",
-            "The shade is an SM's latency to L2, and the letter its partition. A block cannot "
-            "choose its SM, so the furthest one sets the pace of a latency-bound kernel.",
-            layout::kSlowestSmLatency},
-           sms, plots);
+void plot_peer_matrices(Plotter& plotter, const std::vector<Profile>& peers) {
+  std::map<std::string, std::vector<const Profile*>> runs;
+  for (const auto* some : {&plotter.profiles, &peers}) {
+    for (const Profile& profile : *some) runs[run_identity(profile)].push_back(&profile);
+  }
   add_maps(
-      {"peers", "The peer matrix",
-       "A collective runs at the pace of its slowest pair, so place ranks that talk most on "
-       "the fastest links. NV6 is 6 NVLinks between the two, and NVS18 is 18 through a switch.",
-       link::kPeerRead},
-      matrices, plots);
-  return plots;
+      plotter,
+      {"peers",
+       "The peer matrix",
+       {{"This GPU reads its slowest peer at {}.", {&link::kPeerRead}}},
+       "A collective runs at the pace of its slowest pair, so place ranks that talk most on the "
+       "fastest links. NV6 is 6 NVLinks between the two, and NVS18 is 18 through a switch."},
+      collect(runs, [](const auto& run) {
+        const Profile* first = run.second.front();
+        return OwnedMap{text_of(member(first->host, "name")), first, peer_matrix(run.second)};
+      }));
 }
 
 }  // namespace warpgauge

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "profile/figures.hpp"
 #include "profile/models.hpp"
-#include "report/plots.hpp"
 #include "topics/compute.hpp"
 #include "topics/energy.hpp"
 #include "topics/paths.hpp"

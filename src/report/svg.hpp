@@ -1,57 +1,44 @@
-// Plots as SVG. Their colours come from data/plot.css, and each mark has its values as a title.
+// What all plots are drawn with. Their colours come from data/plot.css, and each mark has its
+// values as a title.
 #pragma once
 
 #include <optional>
 #include <string>
-#include <vector>
-
-#include "base/number.hpp"
-#include "report/axis.hpp"
 
 namespace warpgauge {
 
-struct Trace {
-  enum class Style { measured, dots, model, stems, dense };  // dense: a line with few marks
+// Narrow enough that its text can be read on a phone.
+inline constexpr double kPlotWidth = 480;
+// The frame of a plot with two axes.
+inline constexpr double kLeft = 58, kRight = kPlotWidth - 20, kTop = 12, kBottom = 270;
+inline constexpr double kLegendTop = kBottom + 56;
 
-  std::size_t gpu;
-  std::size_t kind;  // among the chart's kinds
-  std::vector<std::pair<double, double>> points;
-  Style style = Style::measured;
-  std::string note{};  // written above it, or to its left
+double width_of(const std::string& text);
+
+std::string text_at(double x, double y, const char* style, const std::string& text);
+std::string hover_text(const std::string& text);
+std::string marker(double x, double y, std::size_t shape, const std::string& title = "");
+// With no colour, it is grey.
+std::string coloured(std::optional<std::size_t> colour, const std::string& body);
+std::string axis_titles(const std::string& across, const std::string& up);
+std::string framed(const std::string& body, const std::string& title, double height);
+
+// Entries flow from left to right, in as many rows as they need.
+class Legend {
+ public:
+  explicit Legend(double top = kLegendTop) : y_(top) {}
+
+  void add(std::optional<std::size_t> colour, std::optional<std::size_t> shape,
+           const std::string& name, const char* line = "line");
+  [[nodiscard]] const std::string& body() const { return body_; }
+  [[nodiscard]] double bottom() const { return y_ + (body_.empty() ? -10 : 10); }
+
+ private:
+  static constexpr double kMargin = 12;
+  std::string body_;
+  double x_ = kMargin;
+  double y_;
 };
-
-// With one GPU, colours tell the kinds apart. With several they tell the GPUs, and shapes the
-// kinds.
-struct Chart {
-  Axis x;
-  Axis y;
-  std::vector<std::string> kinds;
-  std::string model_name{};  // what the dashed lines are
-  std::vector<Trace> traces{};
-};
-
-struct Tile {
-  std::size_t column;
-  std::size_t row;
-  Number value;  // with none, the tile has no shade
-  std::string text;
-  std::string title;
-  std::string note{};  // below the text
-};
-
-struct HeatMap {
-  std::string x_title;
-  std::string y_title;
-  std::string unit;
-  std::vector<std::string> columns{};
-  std::vector<std::string> rows{};
-  std::vector<Tile> tiles{};
-};
-
-// Nothing where there is nothing to draw.
-std::optional<std::string> svg_of(Chart chart, const std::string& title,
-                                  const std::vector<std::string>& gpus);
-std::optional<std::string> svg_of(const HeatMap& map, const std::string& title);
 
 // With its own styles, for a file.
 std::string standalone_svg(const std::string& svg);

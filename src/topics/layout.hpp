@@ -16,7 +16,7 @@ inline constexpr Probe kSmCompute{"layout.compute", "chain/1", "op/cycle", Reach
 inline constexpr Probe kSmBandwidth{"layout.bandwidth", "stream/1", "B/cycle", Reach::local, Effort::normal, {kSm}, "each SM's read rate from L2, alone"};
 
 inline const auto& kSmCount = topic.add("sm.count", kCount, kSmCompute, "SMs that ran a block");
-inline const auto& kSlowestFp32 = topic.add("sm.slowest_fp32_ratio", kEfficiency, kSmCompute, "the slowest SM's FP32 rate a second over the median SM's");
+inline const auto& kSlowestFp32 = topic.add("sm.slowest_fp32_ratio", kEfficiency, kSmCompute, "the slowest SM's FP32 rate per second over the median SM's");
 inline const auto& kSlowestL2Read = topic.add("sm.slowest_l2_read_ratio", kEfficiency, kSmBandwidth, "the slowest SM's read rate from L2 over the median SM's");
 inline const auto& kPartitions = topic.add("l2.partitions", kFittedCount, kHomes, "groups of SMs that find the same lines near");
 inline const auto& kFastestSmLatency = topic.add("l2.fastest_sm_latency_cycles", kLatency, kSmLatency, "a near hit in L2, from the SM that is nearest");

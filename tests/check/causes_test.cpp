@@ -80,7 +80,7 @@ TEST_CASE("a cap that only sustained load meets is found") {
   CHECK(gist(recording) == "fail power_cap");
 }
 
-TEST_CASE("missing SMs, one slow SM and too little work a cycle are told apart") {
+TEST_CASE("missing SMs, one slow SM and too little work per cycle are told apart") {
   Recording fewer = recorded_h200();
   fewer.device["sm_count"] = 114;
   std::erase_if(fewer.series,

@@ -39,7 +39,7 @@ TEST_CASE("a copy faster than its link is invalid, and duplex may be twice as fa
   CHECK(value_of(fit_profile(on_link("pcie", 3, 16)), "host.pinned.duplex_gb_s") == near(19.8));
 }
 
-TEST_CASE("more work a cycle than the SM has lanes or banks for is invalid") {
+TEST_CASE("more work per cycle than the SM has lanes or banks for is invalid") {
   const Profile computing = fit_sped_up("instruction.throughput", 1.1);
   CHECK_THAT(why_null(computing, "fp32.flop_per_cycle"), has_text("the 96 a cycle"));
   CHECK_THAT(why_null(computing, "fp32.tflop_s"), has_text("invalid"));

@@ -29,6 +29,46 @@ class Module(unittest.TestCase):
         with self.assertWarnsRegex(UserWarning, "exceeds this GPU's memory"):
             warpgauge.predict("h100-sxm", read_bytes="1TB")
 
+    def test_a_sweep_gives_what_each_prediction_gives(self):
+        common = {"operator": "matmul", "type": "bf16", "n": 4096, "k": 4096}
+        swept = warpgauge.sweep("h100-sxm", ({"m": m} for m in (1, 300, 4096)), **common)
+        self.assertEqual(swept, [warpgauge.predict("h100-sxm", m=m, **common) for m in (1, 300, 4096)])
+        self.assertEqual(warpgauge.sweep("h100-sxm", []), [])
+        with self.assertRaisesRegex(warpgauge.Error, "^description 2: "):
+            warpgauge.sweep("h100-sxm", [{"m": 1}, {"m": -1}], **common)
+
+    def test_a_failure_and_a_regression_are_results(self):
+        slow = warpgauge.load_profile("h100-sxm")
+        slow["metrics"]["dram.read_gb_s"] |= {"value": 2000, "interval": [1999, 2001]}
+        self.file.write_text(json.dumps(slow))
+        self.assertEqual(warpgauge.check("h100-sxm")["verdict"], "pass")
+        self.assertEqual(warpgauge.check(self.file)["verdict"], "fail")
+        changes = warpgauge.compare(RESULT, self.file, only=["dram.*", "l1.*"], threshold=0)["changes"]
+        self.assertEqual([(c["key"], c["kind"]) for c in changes], [("dram.read_gb_s", "regressed")])
+        self.assertIn("ratios", warpgauge.compare("h100-sxm", "h200-sxm", ratios=True))
+        self.file.write_text('{"floors": {"dram.read_gb_s": "4 TB/s"}}')
+        self.assertEqual(warpgauge.check("h100-sxm", policy=self.file)["verdict"], "fail")
+        with self.assertRaisesRegex(warpgauge.Error, "no-policy"):
+            warpgauge.check("h100-sxm", policy="no-policy")
+
+    def test_explain_takes_a_timeline_and_another_gpu(self):
+        trace = Path(__file__).parents[1] / "timeline/traces/h100/reports.sqlite.gz"
+        explained = warpgauge.explain("h100-sxm", trace, on="h200-sxm", kernel="dot")
+        self.assertEqual(explained["timeline"]["bottleneck"], "host")
+        self.assertEqual([(k["launches"], k["projected_us"] > 0) for k in explained["kernels"]], [(605, True)])
+
+    def test_curves_are_rows_by_name(self):
+        profile = warpgauge.load_profile("h100-sxm")
+        self.assertEqual(warpgauge.curve(RESULT, "latency"), profile["models"]["latency"]["points"])
+        self.assertLessEqual({"latency.levels", "bandwidth.dram.read", "tlb"}, set(warpgauge.curves(profile)))
+        with self.assertRaisesRegex(warpgauge.Error, "it has latency"):
+            warpgauge.curve(profile, "lateny")
+
+    def test_the_version_is_the_projects(self):
+        project = (Path(__file__).parents[2] / "CMakeLists.txt").read_text()
+        self.assertIn(f"project(warpgauge VERSION {warpgauge.__version__} ", project)
+        self.assertFalse(hasattr(warpgauge, "version"))
+
     def test_access_takes_an_index_or_lanes(self):
         self.assertEqual(warpgauge.access("h100-sxm", shared=True, index="lane * 4")["passes"], 4)
         lanes = [*range(0, 128, 8), *[None] * 16]
@@ -62,6 +102,10 @@ class Module(unittest.TestCase):
             shutil.copytree(RESULT.with_name(name), self.file / name)
         with self.assertRaisesRegex(warpgauge.Error, "name one GPU's folder"):
             warpgauge.load_profile(self.file)
+        rows = {row["name"]: row for row in warpgauge.load_fleet(self.file)}
+        self.assertGreater(rows["NVIDIA H200"]["dram.read_gb_s"], 4000)
+        self.assertIsNone(rows["NVIDIA H200"]["tlb.levels"])  # a lower bound
+        self.assertEqual(warpgauge.load_fleet(RESULT), [rows["NVIDIA H100 80GB HBM3"]])
 
 
 if __name__ == "__main__":

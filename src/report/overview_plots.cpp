@@ -1,0 +1,75 @@
+// What a report opens with: the hierarchy, and the measured figures against the published ones.
+#include <fmt/format.h>
+
+#include <set>
+
+#include "base/text.hpp"
+#include "base/units.hpp"
+#include "report/hierarchy.hpp"
+#include "report/html.hpp"
+#include "report/plots.hpp"
+#include "topics/compute.hpp"
+#include "topics/link.hpp"
+#include "topics/memory.hpp"
+#include "topics/tensor.hpp"
+
+namespace warpgauge {
+namespace {
+
+// With their names for a reader.
+std::vector<std::pair<std::string, const FigureInfo*>> published_figures() {
+  std::vector<std::pair<std::string, const FigureInfo*>> figures{
+      {"DRAM read", &memory::kDramRead},
+      {"DRAM write", &memory::kDramWrite},
+      {"DRAM copy", &memory::kDramCopy},
+      {"FP64", compute::kFp64.tflop_s},
+      {"FP32", compute::kFp32.tflop_s}};
+  for (const tensor::Type* type : tensor::kTypes)
+    figures.emplace_back("Tensor " + uppercase(type->type.word), &type->rate);
+  figures.insert(figures.end(), {{"Host to GPU", &link::kPinnedH2d.rate},
+                                 {"GPU to host", &link::kPinnedD2h.rate},
+                                 {"Peer read", &link::kPeerRead}});
+  return figures;
+}
+
+void add_published(const Subject& verdict, std::size_t gpu, BarChart& chart) {
+  for (const auto& [name, figure] : published_figures()) {
+    const auto ruling = std::ranges::find_if(
+        verdict.rulings, [&](const Ruling& each) { return each.key.str() == figure->key; });
+    if (ruling == verdict.rulings.end()) continue;
+    const Number share = ruling->measured / ruling->datasheet;
+    if (!share) continue;
+    chart.add(name, gpu, share,
+              fmt::format("{:.0f}%: {} of {}", 100 * *share, three_digits(*ruling->measured),
+                          brief_quantity(*ruling->datasheet, ruling->unit)));
+  }
+}
+
+}  // namespace
+
+void plot_overview(Plotter& plotter, const std::vector<Subject>& verdicts) {
+  std::set<std::string> drawn;  // in a node, one GPU of each name
+  for (std::size_t gpu = 0; const Profile& profile : plotter.profiles) {
+    const std::string& label = plotter.labels[gpu++];
+    if (!drawn.insert(plotter.profiles.size() > 2 ? profile.gpu().name : label).second) continue;
+    const About about{
+        drawn.size() > 1 ? fmt::format("hierarchy-{}", drawn.size()) : "hierarchy",
+        plotter.profiles.size() > 1 ? "The hierarchy: " + label : "The hierarchy",
+        {},
+        "Latencies are of one dependent load. A cache's size is what a pointer chase finds it to "
+        "hold. Registers, shared memory and L1 are each SM's."};
+    plotter.add(about, hierarchy_svg(profile, about.title), &profile);
+  }
+  plotter.bars(
+      {"published",
+       "Measured against published",
+       {},
+       "The dashed line is the datasheet's figure: dense for tensor cores, and one way for a "
+       "link. The datasheets are second-hand transcriptions."},
+      {"Share of the published figure", 1},
+      [&](const Profile& /*profile*/, std::size_t gpu, BarChart& chart) {
+        add_published(verdicts[gpu], gpu, chart);
+      });
+}
+
+}  // namespace warpgauge
