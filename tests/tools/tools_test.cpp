@@ -6,6 +6,13 @@
 
 namespace warpgauge {
 
+TEST_CASE("the manual's results and pictures are those of the bundled runs") {
+  const Shell shell;
+  const ShellResult tables = shell("'" WARPGAUGE_SOURCE "/tools/result-tables' warpgauge --check");
+  INFO("to bring them up to date: tools/result-tables build/warpgauge\n" << tables.out << tables.err);
+  CHECK(tables.code == 0);
+}
+
 TEST_CASE("the metric reference is the catalogue's") {
   INFO("after a change to the catalogue: tools/metric-reference build/warpgauge >docs/metrics.md");
   const bool same = Shell().must("'" WARPGAUGE_SOURCE "/tools/metric-reference' warpgauge") ==
