@@ -56,10 +56,13 @@ class Sharers {
 };
 
 std::string with_ending(std::string table, const std::string& circumstances, ExitCode code,
-                        const std::string& counts) {
+                        const std::string& counts, bool colour) {
+  const Ink bad = code == ExitCode::hardware_failed ? Ink::red : Ink::yellow;
+  const Ink ink = code == ExitCode::ok ? Ink::green : bad;
   if (!circumstances.empty())
     table += fmt::format("{}What else differs:\n{}", table.empty() ? "" : "\n", circumstances);
-  return table + fmt::format("{}{}: {}\n", table.empty() ? "" : "\n", outcome_of(code), counts);
+  return table + fmt::format("{}{}: {}\n", table.empty() ? "" : "\n",
+                             in_ink(outcome_of(code), colour ? ink : Ink::plain), counts);
 }
 
 std::string row_of(const Circumstance& circumstance) {
@@ -70,7 +73,7 @@ std::string row_of(const Circumstance& circumstance) {
 
 }  // namespace
 
-std::string comparison_table(const Comparison& comparison) {
+std::string comparison_table(const Comparison& comparison, bool colour) {
   const auto rows = [](const auto& items) {
     return joined(collect(items, [](const auto& item) { return row_of(item); }), "");
   };
@@ -78,7 +81,8 @@ std::string comparison_table(const Comparison& comparison) {
   return with_ending(
       rows(comparison.changes), rows(comparison.circumstances), comparison.exit_code(),
       fmt::format("{} figures compared, {} regressed, {} improved, {} lost", comparison.compared,
-                  comparison.count(regressed), comparison.count(improved), comparison.count(lost)));
+                  comparison.count(regressed), comparison.count(improved), comparison.count(lost)),
+      colour);
 }
 
 Json json_of(const Comparison& comparison) {
@@ -106,7 +110,7 @@ Json json_of(const Comparison& comparison) {
   return json;
 }
 
-std::string comparison_table(const std::vector<GpuComparison>& gpus) {
+std::string comparison_table(const std::vector<GpuComparison>& gpus, bool colour) {
   // Each is shown by its largest move, or by its first case.
   std::map<std::pair<Change::Kind, std::string_view>, std::pair<const Change*, Sharers>> changes;
   std::map<std::string, std::pair<const Circumstance*, Sharers>> circumstances;
@@ -133,7 +137,8 @@ std::string comparison_table(const std::vector<GpuComparison>& gpus) {
   return with_ending(
       rows(changes), rows(circumstances), exit_code_of(gpus),
       fmt::format("{}, {} regressed, {} inconclusive", counted(gpus.size(), "GPU"),
-                  outcomes[ExitCode::hardware_failed], outcomes[ExitCode::inconclusive]));
+                  outcomes[ExitCode::hardware_failed], outcomes[ExitCode::inconclusive]),
+      colour);
 }
 
 Json json_of(const std::vector<GpuComparison>& gpus) {

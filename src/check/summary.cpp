@@ -101,9 +101,9 @@ std::string host_link_line(const LikeGpus& gpus) {
   using namespace link;
   const std::string kind =
       gpus.metric(kPcieGeneration).value && gpus.metric(kPcieWidth).value
-          ? fmt::format(" (PCIe Gen{} x{})", gpus.number(kPcieGeneration), gpus.number(kPcieWidth))
+          ? fmt::format("; PCIe Gen{} x{}", gpus.number(kPcieGeneration), gpus.number(kPcieWidth))
           : "";
-  return fmt::format("{} in and {} out pinned, {} and {} pageable{}", gpus.number(kPinnedH2d.rate),
+  return fmt::format("pinned {} in, {} out; pageable {}, {}{}", gpus.number(kPinnedH2d.rate),
                      gpus.number(kPinnedD2h.rate), gpus.number(kPageableH2d.rate),
                      gpus.number(kPageableD2h.rate), kind);
 }
@@ -121,8 +121,9 @@ std::string peers_line(const std::vector<const Profile*>& node) {
   }
   auto parts = collect(rates, [](const auto& link) {
     const auto [least, most] = std::ranges::minmax(link.second);
-    return fmt::format("{} to {} over {}", three_digits(least), three_digits(most),
-                       printable(link.first));
+    const std::string from = three_digits(least);
+    const std::string to = three_digits(most);
+    return fmt::format("{} over {}", from == to ? to : from + " to " + to, printable(link.first));
   });
   if (unmeasured > 0) parts.push_back(counted(unmeasured, "direction") + " with no figure");
   return joined(parts, ", ");

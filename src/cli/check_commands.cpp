@@ -72,7 +72,8 @@ CompareOptions options_of(const CompareRequest& request) {
 ExitCode print_changes(const Profile& before, const Profile& after, const CompareOptions& options,
                        bool as_json) {
   const Comparison comparison = compare_profiles(before, after, options);
-  print_data(as_json ? pretty(json_of(comparison)) : comparison_table(comparison));
+  print_data(as_json ? pretty(json_of(comparison))
+                     : comparison_table(comparison, output_takes_colour()));
   if (!comparison.has_measured) say("the two profiles have no measured figure in common");
   if (before.gpu().name != after.gpu().name || before.gpu().uuid != after.gpu().uuid)
     say("these are two different cards; --ratios sets them side by side, with no verdict");
@@ -130,7 +131,7 @@ ExitCode compare_command(const CompareRequest& request, bool as_json) {
   }
   if (request.ratios) refuse("--ratios takes two GPUs; name one's folder on each side");
   const auto gpus = compare_fleets(before.roster(), after.roster(), options);
-  print_data(as_json ? pretty(json_of(gpus)) : comparison_table(gpus));
+  print_data(as_json ? pretty(json_of(gpus)) : comparison_table(gpus, output_takes_colour()));
   return exit_code_of(gpus);
 }
 

@@ -97,8 +97,8 @@ void add_indexing_feed(const Options& base, const Feed& channels, const Feed& ba
   const double whole = std::exp2(std::ceil(std::log2(*channels.value)));
   const Number hashed = whole * banks_each.value;
   const Number kind = base_number(base, option).value;
-  if ((kind == kBitwise && whole != channels.value) ||
-      (kind == kIpoly && !(hashed >= 16 && hashed <= 64))) {
+  const bool suits_ipoly = hashed >= 16 && hashed <= 64;
+  if (kind == kBitwise ? whole != channels.value : kind <= kIpoly && !suits_ipoly) {
     Feed none = channels;
     none.value = 0;
     feeds[option] = {none};

@@ -56,6 +56,13 @@ Ruler::Ruler(const Axis& axis, const std::vector<double>& values) : scale_(axis.
                          ? count * step
                          : std::pow(scale_ == Scale::bytes ? 2 : 10, count * step));
   }
+  if (scale_ != Scale::log || step > 1 || ticks_.size() > 3) return;
+  // A few decades are easier to read with a tick between each two.
+  const std::vector<double> decades = ticks_;
+  for (const double decade : decades) ticks_.push_back(3 * decade);
+  ticks_.push_back(0.3 * decades.front());
+  std::erase_if(ticks_, [&](double tick) { return std::abs(place(tick) - 0.5) > 0.501; });
+  std::ranges::sort(ticks_);
 }
 
 double Ruler::warped(double value) const {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "report/svg.hpp"
 
@@ -22,16 +23,18 @@ std::optional<std::string> svg_of(const BarChart& chart, const std::string& titl
   double longest = chart.reference.value_or(0);
   double left = 0;
   double right = kPlotWidth;
+  std::set<std::size_t> drawn;
   for (const auto& [name, bars] : chart.groups) {
     left = std::max(left, width_of(name) + 8);
     for (const Bar& bar : bars) {
+      drawn.insert(bar.gpu);
       longest = std::max(longest, bar.length);
       right = std::clamp(kPlotWidth - width_of(bar.text) - 6, kPlotWidth / 2, right);
     }
   }
   const auto x_of = [&](double length) { return left + ((right - left) * length / longest); };
 
-  const double pitch = gpus.size() == 1 ? 17 : 13;
+  const double pitch = drawn.size() == 1 ? 17 : 13;
   std::string body;
   double y = 6;
   for (const auto& [name, bars] : chart.groups) {
@@ -53,8 +56,9 @@ std::optional<std::string> svg_of(const BarChart& chart, const std::string& titl
     body += coloured(
         {}, fmt::format(R"(<path class="model" d="M{:.1f} 0V{}"/>)", x_of(*chart.reference), y));
   Legend legend(y + 36);
-  for (std::size_t gpu = 0; gpus.size() > 1 && gpu < gpus.size(); ++gpu)
-    legend.add(gpu, {}, gpus[gpu], "line swatch");
+  for (const std::size_t gpu : drawn) {
+    if (gpus.size() > 1) legend.add(gpu, {}, gpus[gpu], "line swatch");
+  }
   return framed(body + text_at(kPlotWidth / 2, y + 15, "axis", chart.title) + legend.body(), title,
                 legend.bottom());
 }

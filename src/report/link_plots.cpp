@@ -27,7 +27,7 @@ void plot_links(Plotter& plotter) {
        "The host link",
        {{"Pinned copies reach {} to the GPU, and half of that at {}.",
          {&kPinnedH2d.rate, &kPinnedH2d.half_rate_bytes}},
-        {"Pageable ones reach {}.", {&kPageableH2d.rate}}},
+        {"Large pageable ones get {}.", {&kPageableH2d.rate}}},
        "A small copy is all fixed cost. Batch copies until the curve is flat, and pin the "
        "host's memory."},
       {{"Size of a copy", "bytes", Scale::bytes},

@@ -11,15 +11,16 @@
 namespace warpgauge {
 namespace {
 
-// Empty for a level that is none of these.
-std::string level_name(const Profile& profile, double cycles) {
+// A level that has a figure carries that, as the caption does.
+std::string level_label(const Profile& profile, double cycles) {
   for (const auto& [name, figure] : {std::pair{"L1: ", &memory::kL1Latency},
                                      {"L2: ", &memory::kL2NearLatency},
                                      {"far L2: ", &memory::kL2FarLatency},
                                      {"DRAM: ", &memory::kDramLatency}}) {
-    if (std::abs(profile.value(*figure).value_or(0) - cycles) < 0.05 * cycles) return name;
+    const double own = profile.value(*figure).value_or(0);
+    if (std::abs(own - cycles) < 0.05 * cycles) return name + three_digits(own);
   }
-  return "";
+  return three_digits(cycles);
 }
 
 void add_latency(const Profile& profile, std::size_t gpu, Chart& chart) {
@@ -32,10 +33,8 @@ void add_latency(const Profile& profile, std::size_t gpu, Chart& chart) {
     if (!cycles) continue;
     const double to = memory::kLevels.capacity.in(level).value_or(curve.back().first);
     chart.traces.push_back({gpu, 0, {{from, *cycles}, {to, *cycles}}, Trace::Style::model});
-    chart.labels.push_back({gpu,
-                            0,
-                            {std::sqrt(from * to), *cycles},
-                            level_name(profile, *cycles) + three_digits(*cycles)});
+    chart.labels.push_back(
+        {gpu, 0, {std::sqrt(from * to), *cycles}, level_label(profile, *cycles)});
     from = to;
   }
 }
@@ -101,7 +100,7 @@ void plot_memory(Plotter& plotter) {
                 {footprint, bandwidth, {"read", "write", "copy"}}, add_bandwidth);
   plotter.curves({"loaded-latency",
                   "DRAM latency under load",
-                  {{"Under load a miss takes {}, against {} on an idle GPU.",
+                  {{"At 90% of the peak rate a miss takes {}, against {} when idle.",
                     {&occupancy::kLoadedLatency, &kDramLatency}}},
                   "Near the peak rate, requests queue. Plan a busy kernel's prefetch distance by "
                   "the loaded figure."},

@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "base/units.hpp"
+#include "check/ratios.hpp"
 #include "report/hierarchy.hpp"
 #include "report/html.hpp"
 #include "report/plots.hpp"
@@ -45,6 +46,28 @@ void add_published(const Subject& verdict, std::size_t gpu, BarChart& chart) {
   }
 }
 
+void plot_ratios(Plotter& plotter) {
+  if (plotter.profiles.size() != 2) return;
+  const auto& labels = plotter.labels;
+  auto figures = published_figures();
+  figures.insert(figures.begin(), {{"Shared read", &memory::kAllSharedRead},
+                                   {"L1 read", &memory::kAllL1Read},
+                                   {"L2 read", &memory::kL2Read},
+                                   {"L2 write", &memory::kL2Write}});
+  BarChart chart{"Ratio of the rates", 1};
+  const auto ratios = ratios_between(plotter.profiles[0], plotter.profiles[1], {});
+  for (const auto& [name, figure] : figures) {
+    const auto row = std::ranges::find(ratios, figure->key, &Ratio::key);
+    if (row == ratios.end()) continue;
+    chart.add(name, 1, row->ratio, fmt::format("{:.2f}×", row->ratio.value_or(0)));
+  }
+  const About about{"ratios",
+                    fmt::format("{} against {}", labels[1], labels[0]),
+                    {},
+                    fmt::format("Past the dashed line, {} is the faster.", labels[1])};
+  plotter.add(about, svg_of(chart, about.title, labels));
+}
+
 }  // namespace
 
 void plot_overview(Plotter& plotter, const std::vector<Subject>& verdicts) {
@@ -70,6 +93,7 @@ void plot_overview(Plotter& plotter, const std::vector<Subject>& verdicts) {
       [&](const Profile& /*profile*/, std::size_t gpu, BarChart& chart) {
         add_published(verdicts[gpu], gpu, chart);
       });
+  plot_ratios(plotter);
 }
 
 }  // namespace warpgauge

@@ -76,14 +76,20 @@ void Plotter::bars(const About& about, BarChart chart, const Draw<BarChart>& dra
 }
 
 void Plotter::add(const About& about, std::optional<std::string> svg, const Profile* whose) {
-  std::string caption;
   // A node's GPUs are alike, so the first speaks for them.
-  const std::size_t told = profiles.size() > 2 ? 1 : profiles.size();
-  for (std::size_t gpu = 0; whose == nullptr && gpu < told; ++gpu) {
-    const std::string facts = facts_text(about.facts, profiles[gpu]);
-    if (!facts.empty()) caption += (profiles.size() > 1 ? labels[gpu] + ": " : "") + facts + '\n';
+  const std::string first = facts_text(about.facts, whose == nullptr ? profiles.front() : *whose);
+  std::string caption;
+  const auto tell = [&](const std::string& name, const std::string& facts) {
+    if (!facts.empty()) caption += name + facts + '\n';
+  };
+  if (whose != nullptr || profiles.size() == 1) {
+    tell("", first);
+  } else if (profiles.size() == 2 && first == facts_text(about.facts, profiles[1])) {
+    tell("Both: ", first);
+  } else {
+    tell(labels[0] + ": ", first);
+    if (profiles.size() == 2) tell(labels[1] + ": ", facts_text(about.facts, profiles[1]));
   }
-  if (whose != nullptr) caption = facts_text(about.facts, *whose) + '\n';
   const Metric* source =
       about.facts.empty() ? nullptr : profiles.front().find(about.facts[0].figures[0]->key);
   plots.push_back(

@@ -32,13 +32,17 @@ const auto kSoakPlots = std::to_array<SoakPlot>({
 });
 // clang-format on
 
+std::string load_name(std::string_view load) {
+  if (load.starts_with("shared")) return "Shared memory";
+  if (load.starts_with("tensor_")) return "Tensor " + uppercase(load.substr(load.find('_') + 1));
+  return uppercase(load.substr(0, load.find('_')));
+}
+
 void plot_energy(Plotter& plotter, const About& about, std::string_view unit, const char* title) {
   plotter.bars(about, {title}, [&](const Profile& profile, std::size_t gpu, BarChart& chart) {
     for (const energy::Cost& cost : energy::kCosts) {
       if (cost.random.quantity.unit != unit) continue;
-      std::string name = uppercase(cost.load.substr(0, cost.load.find("_read")));
-      std::ranges::replace(name, '_', ' ');
-      chart.add(name, gpu, profile.value(cost.random),
+      chart.add(load_name(cost.load), gpu, profile.value(cost.random),
                 brief_figure(profile, cost.random).value_or(""));
     }
   });

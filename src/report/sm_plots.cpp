@@ -81,7 +81,8 @@ void plot_contention(Plotter& plotter) {
                   "Global atomics",
                   {{"Adds to separate words reach {}, and to one word {}.",
                     {&kGlobalAtomicRate, &kContendedGlobalRate}}},
-                  "Reduce within a block first, or spread a counter over several words."},
+                  "Reduce within a block first, or spread a counter over several words. At the "
+                  "last point each thread has its own words, spread over all of L2's slices."},
                  {"Words that all threads add to", "words", Scale::log},
                  {"Rate, Gop/s", "Gop/s", Scale::log},
                  {{"atomicAdd", kGlobalAtomicTable, {}, Keyed::ends}});
@@ -124,15 +125,17 @@ void plot_sms(Plotter& plotter) {
        "from L2"},
       add_roofline);
   plot_tensor_cores(plotter);
-  plotter.curves({"chains",
-                  "Independent chains against warps",
-                  {{"An SM has {} schedulers and {} FP32 lanes, and an FMA takes {}.",
-                    {&kSchedulers, &kFp32Lanes, &kFp32.latency}}},
-                  "Independent work in one thread (ILP) hides latency as well as more warps do."},
-                 {"Warps on the SM", "warps"}, {"FP32 FMAs per cycle", "op/cycle"},
-                 {{"1 chain", kIssueTable, {kChains(1)}, Keyed::first},
-                  {"2 chains", kIssueTable, {kChains(2)}},
-                  {"4 chains", kIssueTable, {kChains(4)}, Keyed::ends}});
+  plotter.curves(
+      {"chains",
+       "Independent chains against warps",
+       {{"An SM has {} schedulers and {} FP32 lanes, and an FMA takes {}.",
+         {&kSchedulers, &kFp32Lanes, &kFp32.latency}}},
+       "Independent work in one thread (ILP) hides latency as well as more warps do. The "
+       "dips are counts of warps that the schedulers cannot share evenly."},
+      {"Warps on the SM", "warps"}, {"FP32 FMAs per cycle", "op/cycle"},
+      {{"1 chain", kIssueTable, {kChains(1)}, Keyed::first},
+       {"2 chains", kIssueTable, {kChains(2)}},
+       {"4 chains", kIssueTable, {kChains(4)}, Keyed::last}});
   plot_contention(plotter);
   plotter.curves({"spills",
                   "Register spills",

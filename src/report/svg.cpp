@@ -10,8 +10,10 @@
 namespace warpgauge {
 
 double width_of(const std::string& text) {
-  constexpr double kLetterWidth = 7;
-  return kLetterWidth * static_cast<double>(text.size());
+  // Of DejaVu Sans, the widest of the usual fonts.
+  double width = 0;
+  for (const char letter : text) width += letter >= '0' && letter <= 'Z' ? 8 : 6.6;
+  return width;
 }
 
 std::string text_at(double x, double y, const char* style, const std::string& text) {

@@ -10,7 +10,7 @@ namespace warpgauge {
 // Narrow enough that its text can be read on a phone.
 inline constexpr double kPlotWidth = 480;
 // The frame of a plot with two axes.
-inline constexpr double kLeft = 58, kRight = kPlotWidth - 20, kTop = 12, kBottom = 270;
+inline constexpr double kLeft = 68, kRight = kPlotWidth - 20, kTop = 12, kBottom = 270;
 inline constexpr double kLegendTop = kBottom + 56;
 
 double width_of(const std::string& text);

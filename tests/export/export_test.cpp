@@ -40,6 +40,7 @@ constexpr const char* kAccelSimBase = R"(# theirs
 -ptx_opcode_initiation_fp 9,9,9,9,9,7
 -gpgpu_clock_domains 1132:1100:1200:850
 -gpgpu_n_mem 32
+-gpgpu_memory_partition_indexing 2
 -gpgpu_n_sub_partition_per_mchannel 2
 -gpgpu_dram_buswidth 16
 -dram_data_command_freq_ratio 2
@@ -71,6 +72,7 @@ TEST_CASE("the C++ header compiles whatever the names hold, and has no constant 
   CHECK(
       compiles("shared_banks % 32 == 0 && dram_read_gb_s > 4000 && device_sm_count == 132 && "
                "fp64_tflop_s_at_least > 30 && "
+               "compute_capability == 90 && compute_capability_major == 9 && "
                "device_name[2] == '\"' && sizeof device_name == 23"));
   CHECK_FALSE(compiles("l2_read_gb_s >= 0"));
   CHECK_FALSE(compiles("fp64_tflop_s >= 0"));
@@ -114,7 +116,7 @@ TEST_CASE("Accel-Sim's options get differences of latencies, and keep what is no
   for (const char* line :
        {"# warpgauge: measured (l1.latency_cycles)\n-gpgpu_l1_latency 30\n",
         "-gpgpu_l2_rop_latency 250\n", "-dram_latency 380\n", "-ptx_opcode_initiation_sfu 8\n",
-        "-ptx_opcode_initiation_fp 1,1,1,1,", ",7\n", ":1100:1200:3201\n",
+        "-ptx_opcode_initiation_fp 1,1,1,1,", ",7\n", ":2992:2992:3201\n",
         "driver (device.memory_bus_bits)\n-gpgpu_n_mem 47\n", "S:32:128:163,L:B:m:L:P,A:192:4\n",
         "-gpgpu_shmem_option 0,8,96,228\n",
         "-gpgpu_dram_timing_opt \"nbk=16:CCD=1:\n    CL=12\"\n"}) {
@@ -122,6 +124,38 @@ TEST_CASE("Accel-Sim's options get differences of latencies, and keep what is no
   }
   CHECK_THAT(text, !has_text("gpgpu_smem_latency"));
   CHECK(export_profile(known_profile(), "accel-sim", {text}).text == text);
+}
+
+TEST_CASE("Accel-Sim gets an address hash that it can run, and an L2 that is faster than DRAM") {
+  const auto exported = [](ExportOptions options) {
+    options.base = kAccelSimBase;
+    return export_profile(known_profile(), "accel-sim", options);
+  };
+  const Exported own = exported({});
+  CHECK_THAT(own.text, has_text("-gpgpu_memory_partition_indexing 0\n"));
+  CHECK_THAT(joined(own.notes, "\n"), !has_text("warning"));
+  // Fewer channels keep the hash, and run faster for the same bandwidths.
+  CHECK_THAT(exported({.given = {{"gpgpu_n_mem", "32"}}}).text,
+             has_text("-gpgpu_memory_partition_indexing 2\n") && has_text(":4395:4395:4701"));
+  CHECK_THAT(joined(exported({.given = {{"gpgpu_clock_domains", "1:1100:1200:3201"}}}).notes, "\n"),
+             has_text("L2 peaks at 3309 GB/s in this file, below DRAM's 4814"));
+}
+
+TEST_CASE("no control character or noncharacter reaches XML, CSV or Prometheus") {
+  const Shell shell;
+  const std::string odd = "a\x01\x1b\r\x7f\xc2\x85\xef\xbf\xbf\xef\xbf\xbez";
+  Profile profile = with_status(healthy_h200(), "dram.read_gb_s", Status::failed);
+  profile.device["name"] = profile.device["uuid"] = profile.host["name"] = odd;
+  metric_in(profile, "dram.read_gb_s").reason = odd;
+  write_atomically(shell.folder() / "p.json", to_text(profile));
+  const std::string command =
+      GENERATE("check p.json --junit", "report p.json h100-sxm --plot latency -o -",
+               "report p.json -o -", "export p.json --to csv", "export p.json --to prometheus");
+  CAPTURE(command);
+  const std::string text = shell("warpgauge " + command).out;
+  CHECK_THAT(text, has_text("x01"));
+  CHECK_FALSE(contains_any(
+      text, {"\x01", "\x1b", "\r", "\x7f", "\xc2\x85", "\xef\xbf\xbf", "\xef\xbf\xbe"}));
 }
 
 TEST_CASE("field fault 26: no placeholder is left in an Accel-Sim file") {

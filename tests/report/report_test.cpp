@@ -17,21 +17,67 @@ TEST_CASE("an axis has a few round ticks, and room for every value") {
   CHECK(Ruler({}, {32, 689}).ticks() == std::vector<double>{0, 200, 400, 600});
 }
 
-TEST_CASE("a report has the numbers, the verdict and each plot, or why not") {
+TEST_CASE("a report has the numbers, the verdict and each plot that is not empty") {
   const std::string page = report_page({with_value(healthy_h200(), "dram.read_gb_s", 2345)}, {});
   CHECK_THAT(page, has_text("<td>2345 GB/s</td>") && has_text("badge fail") &&
                        has_text("Cause: slow memory"));
-  CHECK_THAT(page, has_text("Not measured: only one GPU is visible"));
-  for (const char* id :
-       {"latency", "bandwidth", "banks", "coalescing", "links", "launches", "roofline", "sms",
-        "instruction-cache", "constant-cache", "ways", "persisting", "tlb", "wgmma", "filling"}) {
-    CHECK_THAT(report_plot({healthy_h200()}, id),
-               has_text("<title>") && !has_text("nan") && !has_text("inf "));
-  }
+  for (const std::string_view id :
+       split("hierarchy published latency bandwidth loaded-latency little banks coalescing filling "
+             "sms tlb carveouts instruction-cache constant-cache constant-addresses ways "
+             "persisting roofline tensor wgmma chains atomics shared-atomics barriers divergence "
+             "spills tail links launches energy-bytes energy-operations",
+             ' '))
+    CHECK_THAT(page, has_text(fmt::format("id=\"{}\"", id)));
+  CHECK_THAT(page, !has_text("id=\"peers\"") && !has_text("id=\"soak-power\"") &&
+                       !has_text("nan ") && !has_text("inf "));
   CHECK_THAT(page,
              has_text("popc.b32</td><td>17") && has_text("TMA by box") && has_text("predicted_w"));
-  CHECK_THROWS_AS(report_plot({healthy_h200()}, "peers"), MeasureError);
-  CHECK_THROWS_WITH(report_plot({healthy_h200()}, "lateny"), has_text("there are latency"));
+  CHECK_THROWS_WITH(report_plot({healthy_h200()}, "peers"), has_text("only one GPU is visible"));
+  CHECK_THROWS_WITH(report_plot({healthy_h200()}, "lateny"), has_text(", latency,"));
+}
+
+TEST_CASE(
+    "the diagram, the bars and the captions carry this GPU's figures, and none that it lacks") {
+  const Profile slow = with_value(healthy_h200(), "dram.read_gb_s", 2400);
+  CHECK_THAT(report_plot({slow}, "hierarchy"), has_text("2400 GB/s read"));
+  CHECK_THAT(report_plot({slow}, "published"), has_text("50%: 2400 of 4800 GB/s"));
+  CHECK_THAT(report_page({slow}, {}), has_text("DRAM reads at 2400 GB/s"));
+  CHECK_THAT(report_page({with_status(slow, "dram.read_gb_s", Status::disturbed)}, {}),
+             !has_text("DRAM reads at") && !has_text("2400 GB/s read") && !has_text("2400 of"));
+}
+
+TEST_CASE("two GPUs get ratios, and their maps one scale") {
+  const Profile first = with_value(healthy_h200(), "dram.read_gb_s", 2000);
+  Profile second = with_value(healthy_h200(), "dram.read_gb_s", 4500);
+  second.models["layout"]["sms"][0]["l2_latency_cycles"] = 987;
+  CHECK_THAT(report_page({first, second}, {}), has_text("2.25"));
+  CHECK_THAT(report_plot({first, second}, "ratios"), has_text("2.25×"));
+  CHECK_THAT(
+      report_plot({first, with_status(second, "dram.read_gb_s", Status::lower_bound)}, "ratios"),
+      !has_text("DRAM read"));
+  CHECK_THAT(report_plot({first, second}, "sms"), has_text("987 cycles"));
+  CHECK_THAT(report_plot({first}, "sms"), !has_text("987 cycles"));
+}
+
+TEST_CASE(
+    "a plot keeps its colours outside a browser, and is never written under another format's "
+    "name") {
+  const Shell shell;
+  CHECK_THAT(shell("warpgauge report h100-sxm --plot latency -o x.PNG").err,
+             has_text("rsvg-convert"));
+  CHECK(shell("warpgauge report h100-sxm -o x.svg").code == 2);
+  CHECK(shell.must("ls").empty());
+  if (shell("command -v rsvg-convert || [[ -n $WARPGAUGE_NO_SKIPS ]]").code != 0) {
+    WARN("rsvg-convert is not installed");
+    return;
+  }
+  // Cairo's own SVG states the colour that each shape came to.
+  const std::string plot = GENERATE("latency", "hierarchy", "published", "sms");
+  std::string drawn =
+      shell.must("warpgauge report h100-sxm --plot " + plot + " -o - | rsvg-convert -f svg");
+  std::erase(drawn, ' ');
+  CHECK_THAT(drawn,
+             has_text("rgb(100%,100%,100%)") && has_text("rgb(4.31") && !has_text("rgb(0%,0%,0%)"));
 }
 
 TEST_CASE("a report keeps names as text, and outlasts models of any shape") {

@@ -78,17 +78,30 @@ def write_reports(folder):
 
 
 def check_plot(page, figure, touch):
-    assert figure.locator("text.axis").count() == 2
     assert figure.locator("figcaption").inner_text().endswith(".")
-    mark = figure.locator(".mark:has(title), .tile").last
-    mark.scroll_into_view_if_needed()
-    page.wait_for_timeout(50)  # scrolling hides the tip
-    (mark.tap if touch else mark.hover)(force=True)
-    assert any(letter.isdigit() for letter in page.locator("#tip:visible").inner_text(timeout=3000))
+    if not figure.get_attribute("id").startswith("hierarchy"):
+        assert figure.locator("text.axis").count() == (1 if figure.locator(".bar").count() else 2)
+        mark = figure.locator(".mark:has(title), .tile, .bar").last
+        mark.evaluate("mark => mark.scrollIntoView({block: 'center'})")
+        page.wait_for_timeout(50)  # scrolling hides the tip
+        (mark.tap if touch else mark.hover)(force=True)
+        tip = page.locator("#tip:visible").inner_text(timeout=3000)
+        assert any(letter.isdigit() for letter in tip)
     with page.expect_download() as saving:
         figure.get_by_role("button").click()
     saved = ElementTree.parse(saving.value.path()).getroot()
-    assert saved.tag.endswith("svg") and "--paper" in saved[0].text
+    assert saved.tag.endswith("svg") and ".paper" in saved[0].text
+
+
+def check_search_and_links(page):
+    page.get_by_role("searchbox").fill("popc B32")
+    rows = page.locator("#tables tr:visible:not(:has(th[scope=col]))").all_inner_texts()
+    assert rows and all("popc" in row for row in rows)
+    page.get_by_role("searchbox").fill("tlb reach")
+    assert "reach_bytes" in page.locator("#figures").inner_text()
+    for link in page.locator("nav a").all():
+        link.click()
+        assert page.locator(link.get_attribute("href")).is_visible()
 
 
 def check_report(browser, report, screen, scheme):
@@ -115,6 +128,8 @@ def check_report(browser, report, screen, scheme):
         assert page.locator("#inventory").inner_text().count(HOSTILE) == 3
     else:
         assert not (misplaced := page.evaluate(MISPLACED_LABELS)), misplaced
+    if report.stem in ("one", "two"):
+        check_search_and_links(page)
     if report.stem == "fleet":
         page.locator(".hosts td.fail a").click()
         assert "1654073" in page.locator("tr:target").inner_text()
