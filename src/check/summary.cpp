@@ -156,9 +156,11 @@ std::string verdict_text(const std::vector<Subject>& gpus, bool colour) {
   const std::string variant = gpus.front().variant.str();
   const bool is_alike =
       std::ranges::count(gpus, gpus.front().variant, &Subject::variant) == std::ssize(gpus);
-  return in_ink(verdict_line(gpus), ink) +
-         (is_alike && !variant.empty() ? ", against the datasheet of " + printable(variant) : "") +
-         '\n';
+  if (!is_alike || variant.empty()) return in_ink(verdict_line(gpus), ink) + '\n';
+  return fmt::format(
+      "{}, against the datasheet of {}\n",
+      in_ink(gpus.size() == 1 ? uppercase(name_of(verdict)) : verdict_line(gpus), ink),
+      printable(variant));
 }
 
 }  // namespace

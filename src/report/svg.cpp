@@ -12,7 +12,13 @@ namespace warpgauge {
 double width_of(const std::string& text) {
   // Of DejaVu Sans, the widest of the usual fonts.
   double width = 0;
-  for (const char letter : text) width += letter >= '0' && letter <= 'Z' ? 8 : 6.6;
+  for (const char letter : text) {
+    const auto is_in = [&](std::string_view kind) {
+      return kind.find(letter) != std::string_view::npos;
+    };
+    const double usual = is_in("mwMW%") ? 11.5 : 7.8;
+    width += is_in("fijlrt .,:/") ? 4.5 : usual;
+  }
   return width;
 }
 
