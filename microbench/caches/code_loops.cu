@@ -62,7 +62,7 @@ __global__ void __launch_bounds__(kWarpLanes)
 }
 
 Reading time_code(const Gpu& gpu, CodeLoop loop) {
-  const std::size_t whole_sm = gpu.max_shared_bytes * 3 / 4;
+  const std::size_t whole_sm = gpu.lone_block_shared_bytes();
   allow_shared(run_code, whole_sm);
   const auto lap = [&](CodeLoop some) {
     gpu.clear(gpu.results<LoopTiming>(), sizeof(LoopTiming));

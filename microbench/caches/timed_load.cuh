@@ -2,16 +2,11 @@
 #pragma once
 
 #include "harness/access.cuh"
+#include "harness/cycles.cuh"
 
 namespace warpgauge {
 
 inline constexpr unsigned kCacheLineBytes = 128;
-
-__device__ inline unsigned short_clock() {
-  unsigned now = 0;
-  asm volatile("mov.u32 %0, %%clock;" : "=r"(now)::"memory");
-  return now;
-}
 
 // The store cannot issue until the load has returned, nor the clock be read before the store. The
 // time includes both.

@@ -8,6 +8,13 @@
 
 namespace warpgauge {
 
+// The low word of the clock, which no access to memory moves across.
+__device__ inline unsigned short_clock() {
+  unsigned now = 0;
+  asm volatile("mov.u32 %0, %%clock;" : "=r"(now)::"memory");
+  return now;
+}
+
 __device__ inline std::int64_t wall_nanoseconds() {
   std::int64_t now = 0;
   asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));

@@ -47,7 +47,7 @@ inline Reading cycles_each(const Gpu& gpu, double operations) {
   return cycles_each(gpu.fetch_results<LoopTiming>().front(), operations);
 }
 
-// The median block's work a cycle, after a launch of a block an SM in which each did `work`.
+// The median block's work per cycle, after a launch of one block per SM in which each did `work`.
 inline Reading per_cycle(const Gpu& gpu, unsigned blocks, double work) {
   auto timings = gpu.fetch_results<LoopTiming>(blocks);
   const auto middle = timings.begin() + (blocks / 2);

@@ -34,12 +34,15 @@ void require_beyond_l2(const Target& gpu, std::size_t footprint) {
                 ", and memory allows " + format_bytes(static_cast<double>(footprint)));
 }
 
+Unmeasurable unproven_result(const std::string& what) {
+  return {Gap::Cause::unproven, what +
+                                    " gave a wrong result; this kernel has never run on such a "
+                                    "GPU, so the fault may be warpgauge's"};
+}
+
 void throw_wrong_result(const Target& gpu, const std::string& what) {
   if (gpu.architecture == 90) throw CorruptCopy(what + " gave a wrong result");
-  throw Unmeasurable(Gap::Cause::unproven,
-                     what +
-                         " gave a wrong result; this kernel has never run on such a GPU, so the "
-                         "fault may be warpgauge's");
+  throw unproven_result(what);
 }
 
 void require_room_for_load(const Target& gpu) {

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "harness/case.hpp"
 #include "harness/target.hpp"
 
 namespace warpgauge {
@@ -21,6 +22,9 @@ void require_code(const Target& gpu, unsigned architecture, const std::string& f
 
 // The same for launches in clusters.
 void require_clusters(const Target& gpu);
+
+// Of a kernel that has never run on such a GPU.
+Unmeasurable unproven_result(const std::string& what);
 
 // For a kernel that has run on Hopper alone: throws CorruptCopy there, and elsewhere Unmeasurable,
 // since the fault may be the kernel's.

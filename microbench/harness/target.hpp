@@ -39,6 +39,9 @@ struct Target {
   std::size_t cached_bytes = static_cast<std::size_t>(device.cached_bytes().value_or(0));
   std::size_t shared_bytes = static_cast<std::size_t>(device.shared_bytes_per_sm.value_or(0));
 
+  // With this much shared memory, a block has its SM to itself.
+  [[nodiscard]] std::size_t lone_block_shared_bytes() const { return max_shared_bytes * 3 / 4; }
+
   // The host or a desktop needs this GPU's memory too. WSL2 would move what is too much to the
   // host, and the probes would time that.
   [[nodiscard]] bool shares_memory() const {

@@ -61,7 +61,7 @@ __global__ void __launch_bounds__(kMaxBlockThreads)
 #pragma unroll 1
   for (unsigned& clock : issued) {
     node = follow<Hop::past_l1>(node);
-    asm volatile("mov.u32 %0, %%clock;" : "=r"(clock)::"memory");
+    clock = short_clock();
   }
   for (unsigned line = 0; line < kLines; ++line)
     times->cycles[line] = node == 0 ? 0 : static_cast<float>(issued[line + 3] - issued[line + 2]);

@@ -43,7 +43,7 @@ void enqueue_copy(const Gpu& gpu, const Region& source, const Region& destinatio
           "copy");
     return;
   }
-  // At most a block an SM, which leaves room for the other direction's kernel.
+  // At most one block per SM, which leaves room for the other direction's kernel.
   const std::size_t blocks =
       std::min<std::size_t>(gpu.sm_count, (source.bytes / sizeof(uint4) / kCopyThreads) + 1);
   launch(copy_words, {on, static_cast<unsigned>(blocks), kCopyThreads},

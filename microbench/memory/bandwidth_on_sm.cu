@@ -1,6 +1,6 @@
-// Shared-memory and L1 bytes a cycle on each SM, by conflict-free 16-byte accesses. A footprint is
-// one SM's, and a tile may wrap around it, so a small one has as much in flight as a large one. L1
-// writes through: its write figure is what each SM can push to L2 while all do.
+// Shared-memory and L1 bytes per cycle on each SM, by conflict-free 16-byte accesses. A footprint
+// is one SM's, and a tile may wrap around it, so a small one has as much in flight as a large one.
+// L1 writes through: its write figure is what each SM can push to L2 while all do.
 #include "harness/cycles.cuh"
 #include "harness/plan.hpp"
 #include "memory/bandwidth_plan.cuh"

@@ -55,7 +55,7 @@ __global__ void __launch_bounds__(Dependent ? kWarpLanes : kMaxBlockThreads)
 
 template <bool Dependent>
 std::size_t take_most_shared(const Gpu& gpu) {
-  const std::size_t bytes = std::max<std::size_t>(kPartnerBytes, gpu.max_shared_bytes * 3 / 4);
+  const std::size_t bytes = std::max<std::size_t>(kPartnerBytes, gpu.lone_block_shared_bytes());
   allow_shared(read_partner<Dependent>, bytes);
   return bytes;
 }

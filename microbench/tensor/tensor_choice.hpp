@@ -3,7 +3,7 @@
 
 #include "hardware/architecture.hpp"
 #include "harness/case.hpp"
-#include "harness/target.hpp"
+#include "harness/require.hpp"
 #include "tensor/tensor_problem.hpp"
 
 namespace warpgauge {
@@ -29,13 +29,6 @@ inline void require_blackwell_code(const Target& target) {
     throw skipped("warpgauge does not know this GPU's own tensor instructions");
   throw skipped("the loaded code lacks Blackwell's instructions; build for sm_" +
                 std::to_string(target.architecture) + 'a');
-}
-
-inline Unmeasurable unproven_result(const std::string& what) {
-  return {Gap::Cause::unproven,
-          what +
-              " gave another result than the host; this kernel has never run on such a GPU, so "
-              "the fault may be warpgauge's"};
 }
 
 }  // namespace warpgauge

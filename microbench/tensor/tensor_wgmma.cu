@@ -1,5 +1,5 @@
 // wgmma of 64 rows by 128 columns, with B in shared memory. A is in registers: from shared memory
-// too, a sparse instruction would need more bytes a cycle than shared memory gives.
+// too, a sparse instruction would need more bytes per cycle than shared memory gives.
 #include "harness/loaded_code.hpp"
 #include "tensor/tensor_kernel.cuh"
 #include "tensor/wgmma_instructions.cuh"

@@ -19,7 +19,7 @@ __global__ void note_cluster_sms(unsigned* sms) {
 
 // For each SM its group, from 1. An SM that no cluster reached is alone in its own.
 std::vector<Reading> survey_groups(const Gpu& gpu, unsigned size, Fields& shape) {
-  const std::size_t whole_sm = gpu.max_shared_bytes * 3 / 4;
+  const std::size_t whole_sm = gpu.lone_block_shared_bytes();
   allow_shared(note_cluster_sms, whole_sm);
   const unsigned resident = resident_clusters(note_cluster_sms, size, 1, whole_sm);
   if (resident == 0) throw lacking("this GPU has no cluster of that size");

@@ -123,7 +123,9 @@ def predict(
     return prediction
 
 
-def sweep(source: Source, works: Iterable[Mapping[str, Any]], **members: Any) -> list[dict[str, Any]]:
+def sweep(
+    source: Source, works: Iterable[Mapping[str, Any]], **members: Any
+) -> list[dict[str, Any]]:
     """What `predict` gives for each description, from one run of the program.
 
     Keywords set the members of their names in each.

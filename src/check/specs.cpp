@@ -48,7 +48,7 @@ void check_arithmetic(const Spec& spec) {
     if (!computed || std::abs((rate / *computed) - 1) <= kArithmeticSlack) continue;
     refuse(
         "{} is {}, but SMs, clock and work per cycle give {:.1f}; rates are dense, and in "
-        "10^12 a second; \"per_cycle\" says where a variant differs",
+        "10^12 per second; \"per_cycle\" says where a variant differs",
         type, rate, *computed);
   }
 }

@@ -67,8 +67,12 @@ Rows hierarchy_rows(const LikeGpus& gpus) {
     rows.push_back({name, size, gpus.number(latency), gpus.number(*latency.in_ns),
                     rate == nullptr ? "" : gpus.number(*rate)});
   };
-  add("shared, per SM", gpus.size(&Device::shared_bytes_per_sm), kSharedLatency, &kAllSharedRead);
-  add("L1, per SM", gpus.number(kL1Capacity), kL1Latency, &kAllL1Read);
+  // A rate is the whole GPU's.
+  const auto per_sm = [](const std::string& size) {
+    return size.ends_with('B') ? size + "/SM" : size;
+  };
+  add("shared", per_sm(gpus.size(&Device::shared_bytes_per_sm)), kSharedLatency, &kAllSharedRead);
+  add("L1", per_sm(gpus.number(kL1Capacity)), kL1Latency, &kAllL1Read);
   if (gpus.metric(kL2FarLatency).value) {
     add("L2, near", gpus.number(kL2NearCapacity), kL2NearLatency, &kL2Read);
     add("L2, near and far", gpus.number(kL2Capacity), kL2FarLatency, nullptr);
@@ -97,15 +101,28 @@ Rows peak_rows(const LikeGpus& gpus) {
   return rows;
 }
 
+// Without the parts that lack a figure, as after a quick run.
+std::string line_of(std::vector<std::string> parts, const char* between) {
+  std::erase_if(parts, [](const std::string& part) { return contains(part, "-"); });
+  return or_else(joined(parts, between), "not measured");
+}
+
+std::string launch_line(const LikeGpus& gpus) {
+  using namespace launches;
+  return line_of({gpus.number(kInStream) + " in a stream", gpus.number(kRoundTrip) + " with a wait",
+                  gpus.number(kGraphNode) + " per graph node"},
+                 ", ");
+}
+
 std::string host_link_line(const LikeGpus& gpus) {
   using namespace link;
-  const std::string kind =
-      gpus.metric(kPcieGeneration).value && gpus.metric(kPcieWidth).value
-          ? fmt::format("; PCIe Gen{} x{}", gpus.number(kPcieGeneration), gpus.number(kPcieWidth))
-          : "";
-  return fmt::format("pinned {} in, {} out; pageable {}, {}{}", gpus.number(kPinnedH2d.rate),
-                     gpus.number(kPinnedD2h.rate), gpus.number(kPageableH2d.rate),
-                     gpus.number(kPageableD2h.rate), kind);
+  return line_of(
+      {fmt::format("pinned {} in, {} out", gpus.number(kPinnedH2d.rate),
+                   gpus.number(kPinnedD2h.rate)),
+       fmt::format("pageable {}, {}", gpus.number(kPageableH2d.rate),
+                   gpus.number(kPageableD2h.rate)),
+       fmt::format("PCIe Gen{} x{}", gpus.number(kPcieGeneration), gpus.number(kPcieWidth))},
+      "; ");
 }
 
 // Empty for a lone GPU.
@@ -134,16 +151,11 @@ std::string titled_line(const char* title, const std::string& text, bool colour)
 }
 
 std::string figures_text(const LikeGpus& gpus, bool colour) {
-  using namespace launches;
   const Rows peaks = peak_rows(gpus);
   return heading_of(*gpus.all.front(), gpus.all.size()) + '\n' +
          with_head(hierarchy_rows(gpus), colour) +
          (peaks.front().size() > 1 ? with_head(peaks, colour) : "") +
-         titled_line(
-             "Launch, us",
-             fmt::format("{} in a stream, {} with a wait, {} per graph node",
-                         gpus.number(kInStream), gpus.number(kRoundTrip), gpus.number(kGraphNode)),
-             colour) +
+         titled_line("Launch, us", launch_line(gpus), colour) +
          titled_line("Host, GB/s", host_link_line(gpus), colour);
 }
 

@@ -84,8 +84,8 @@ std::string labels_on(const Chart& chart, const Frame& frame, std::size_t gpus) 
   LabelPlacer placer;
   for (const Trace& trace : chart.traces) {
     for (std::size_t i = 0; i < trace.points.size(); ++i) {
-      const bool is_joined = i + 1 < trace.points.size() && trace.style != Trace::Style::dots;
-      placer.avoid(frame.spot(trace.points[i]), frame.spot(trace.points[is_joined ? i + 1 : i]));
+      const std::size_t next = std::min(i + 1, trace.points.size() - 1);
+      placer.avoid(frame.spot(trace.points[i]), frame.spot(trace.points[next]));
     }
   }
   std::string body;

@@ -43,6 +43,7 @@ constexpr const char* kAccelSimBase = R"(# theirs
 -gpgpu_memory_partition_indexing 2
 -gpgpu_n_sub_partition_per_mchannel 2
 -gpgpu_dram_buswidth 16
+-gpgpu_dram_return_queue_size 192
 -dram_data_command_freq_ratio 2
 -gpgpu_cache:dl2 S:32:128:24,L:B:m:L:P,A:192:4
 -gpgpu_shmem_option 0,8,96
@@ -116,8 +117,8 @@ TEST_CASE("Accel-Sim's options get differences of latencies, and keep what is no
   for (const char* line :
        {"# warpgauge: measured (l1.latency_cycles)\n-gpgpu_l1_latency 30\n",
         "-gpgpu_l2_rop_latency 250\n", "-dram_latency 380\n", "-ptx_opcode_initiation_sfu 8\n",
-        "-ptx_opcode_initiation_fp 1,1,1,1,", ",7\n", ":2992:2992:3201\n",
-        "driver (device.memory_bus_bits)\n-gpgpu_n_mem 47\n", "S:32:128:163,L:B:m:L:P,A:192:4\n",
+        "-ptx_opcode_initiation_fp 1,1,1,1,", ",7\n", ":5108:2992:3201\n",
+        "driver (device.memory_bus_bits)\n-gpgpu_n_mem 47\n", "S:32:128:163,L:B:m:L:P,A:534:4\n",
         "-gpgpu_shmem_option 0,8,96,228\n",
         "-gpgpu_dram_timing_opt \"nbk=16:CCD=1:\n    CL=12\"\n"}) {
     CHECK_THAT(text, has_text(line));
@@ -126,7 +127,7 @@ TEST_CASE("Accel-Sim's options get differences of latencies, and keep what is no
   CHECK(export_profile(known_profile(), "accel-sim", {text}).text == text);
 }
 
-TEST_CASE("Accel-Sim gets an address hash that it can run, and an L2 that is faster than DRAM") {
+TEST_CASE("Accel-Sim gets an address hash that it can run, a fast L2, and queues for the latency") {
   const auto exported = [](ExportOptions options) {
     options.base = kAccelSimBase;
     return export_profile(known_profile(), "accel-sim", options);
@@ -134,9 +135,11 @@ TEST_CASE("Accel-Sim gets an address hash that it can run, and an L2 that is fas
   const Exported own = exported({});
   CHECK_THAT(own.text, has_text("-gpgpu_memory_partition_indexing 0\n"));
   CHECK_THAT(joined(own.notes, "\n"), !has_text("warning"));
+  // 3201 sectors per us in each channel, for 660 cycles at 1978 MHz.
+  CHECK_THAT(own.text, has_text("-gpgpu_dram_return_queue_size 1068\n"));
   // Fewer channels keep the hash, and run faster for the same bandwidths.
   CHECK_THAT(exported({.given = {{"gpgpu_n_mem", "32"}}}).text,
-             has_text("-gpgpu_memory_partition_indexing 2\n") && has_text(":4395:4395:4701"));
+             has_text("-gpgpu_memory_partition_indexing 2\n") && has_text(":7502:4395:4701"));
   CHECK_THAT(joined(exported({.given = {{"gpgpu_clock_domains", "1:1100:1200:3201"}}}).notes, "\n"),
              has_text("L2 peaks at 3309 GB/s in this file, below DRAM's 4814"));
 }

@@ -32,7 +32,9 @@ class Module(unittest.TestCase):
     def test_a_sweep_gives_what_each_prediction_gives(self):
         common = {"operator": "matmul", "type": "bf16", "n": 4096, "k": 4096}
         swept = warpgauge.sweep("h100-sxm", ({"m": m} for m in (1, 300, 4096)), **common)
-        self.assertEqual(swept, [warpgauge.predict("h100-sxm", m=m, **common) for m in (1, 300, 4096)])
+        self.assertEqual(
+            swept, [warpgauge.predict("h100-sxm", m=m, **common) for m in (1, 300, 4096)]
+        )
         self.assertEqual(warpgauge.sweep("h100-sxm", []), [])
         with self.assertRaisesRegex(warpgauge.Error, "^description 2: "):
             warpgauge.sweep("h100-sxm", [{"m": 1}, {"m": -1}], **common)
@@ -43,8 +45,12 @@ class Module(unittest.TestCase):
         self.file.write_text(json.dumps(slow))
         self.assertEqual(warpgauge.check("h100-sxm")["verdict"], "pass")
         self.assertEqual(warpgauge.check(self.file)["verdict"], "fail")
-        changes = warpgauge.compare(RESULT, self.file, only=["dram.*", "l1.*"], threshold=0)["changes"]
-        self.assertEqual([(c["key"], c["kind"]) for c in changes], [("dram.read_gb_s", "regressed")])
+        changes = warpgauge.compare(RESULT, self.file, only=["dram.*", "l1.*"], threshold=0)[
+            "changes"
+        ]
+        self.assertEqual(
+            [(c["key"], c["kind"]) for c in changes], [("dram.read_gb_s", "regressed")]
+        )
         self.assertIn("ratios", warpgauge.compare("h100-sxm", "h200-sxm", ratios=True))
         self.file.write_text('{"floors": {"dram.read_gb_s": "4 TB/s"}}')
         self.assertEqual(warpgauge.check("h100-sxm", policy=self.file)["verdict"], "fail")
@@ -55,12 +61,16 @@ class Module(unittest.TestCase):
         trace = Path(__file__).parents[1] / "timeline/traces/h100/reports.sqlite.gz"
         explained = warpgauge.explain("h100-sxm", trace, on="h200-sxm", kernel="dot")
         self.assertEqual(explained["timeline"]["bottleneck"], "host")
-        self.assertEqual([(k["launches"], k["projected_us"] > 0) for k in explained["kernels"]], [(605, True)])
+        self.assertEqual(
+            [(k["launches"], k["projected_us"] > 0) for k in explained["kernels"]], [(605, True)]
+        )
 
     def test_curves_are_rows_by_name(self):
         profile = warpgauge.load_profile("h100-sxm")
         self.assertEqual(warpgauge.curve(RESULT, "latency"), profile["models"]["latency"]["points"])
-        self.assertLessEqual({"latency.levels", "bandwidth.dram.read", "tlb"}, set(warpgauge.curves(profile)))
+        self.assertLessEqual(
+            {"latency.levels", "bandwidth.dram.read", "tlb"}, set(warpgauge.curves(profile))
+        )
         with self.assertRaisesRegex(warpgauge.Error, "it has latency"):
             warpgauge.curve(profile, "lateny")
 
