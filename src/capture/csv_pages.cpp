@@ -219,7 +219,8 @@ NewPage csv_page_at(std::string_view line, LaunchBatch& batch) {
 NewPage turned_page_at(std::string_view line, LaunchBatch& batch) {
   if (!line.starts_with("ID") && !line.starts_with("\"ID\"")) return {};
   for (const char delimiter : kDelimiters) {
-    const Cells cells = csv_cells(line, delimiter);
+    Cells cells = csv_cells(line, delimiter);
+    while (!cells.empty() && cells.back().empty()) cells.pop_back();  // a spreadsheet's padding
     if (cells.size() >= 2 && std::all_of(cells.begin() + 1, cells.end(), is_identifier))
       return {std::make_unique<TurnedPage>(cells.size() - 1, delimiter, batch), delimiter};
   }

@@ -63,9 +63,15 @@ std::optional<T> number_in(std::string_view text) {
   return error == std::errc{} && end == text.end() ? std::optional(number) : std::nullopt;
 }
 
+// A trace that went through pandas has "7.0".
+std::optional<std::int64_t> whole_in(std::string_view text) {
+  if (text.ends_with(".0")) text.remove_suffix(2);
+  return number_in<std::int64_t>(text);
+}
+
 // Threads may have words for ids, and streams were once called "stream 7".
 std::int64_t id_in(std::string_view text) {
-  return number_in<std::int64_t>(text.substr(text.rfind(' ') + 1))
+  return whole_in(text.substr(text.rfind(' ') + 1))
       .value_or(static_cast<std::int64_t>(std::hash<std::string_view>{}(text) >> 1U));
 }
 
@@ -108,7 +114,7 @@ class EventTaker {
     const double us = number_in<double>(event.duration).value_or(NAN);
     const auto start = [&] { return microseconds(event.start); };
     const auto thread = [&] { return built.thread(0, id_in(event.thread)); };
-    const std::int64_t correlation = number_in<std::int64_t>(event.correlation).value_or(0);
+    const std::int64_t correlation = whole_in(event.correlation).value_or(0);
     if (const auto work = work_of(category, event)) {
       built.add_activity(*work, start(), us, correlation);
     } else if (category == "cuda_runtime" || category == "cuda_driver" || category == "runtime") {
@@ -183,7 +189,7 @@ class EventFinder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Event
     return true;
   }
   bool RawNumber(const char* text, unsigned size, bool copy) {
-    const auto number = [&] { return number_in<std::int64_t>({text, size}).value_or(0); };
+    const auto number = [&] { return whole_in({text, size}).value_or(0); };
     if (in_shapes_) return shapes_.Int64(number());
     if (in_grid_) event_.blocks *= std::clamp(static_cast<double>(number()), 0.0, 1e10);
     return String(text, size, copy);

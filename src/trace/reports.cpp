@@ -37,8 +37,9 @@ void ReportReader::begin_report(const ReportRows& rows) {
               .grid = {rows.column({"GrdX", "Grid X"}), rows.column({"GrdY", "Grid Y"}),
                        rows.column({"GrdZ", "Grid Z"})}};
   // nvprof has "Time(%)" and then "Time".
-  if (const auto& at = columns_.total;
-      at && *at + 1 < rows.names().size() && rows.names()[*at + 1] == "Time")
+  if (const auto& at = columns_.total; at && *at + 1 < rows.names().size() &&
+                                       rows.names()[*at] == "Time" &&
+                                       rows.names()[*at + 1] == "Time")
     columns_.total = *at + 1;
   report_ = Report::other;
   // Old versions of nsys have "Calls" in their reports on the host.

@@ -72,6 +72,7 @@ TEST_CASE("plain text and the GUI's export are read") {
 
   for (const char* several :
        {"ID,0,1\nFunction Name,a,b\ngpu__time_duration.sum [ms],1.50,2.00 {4}\n",
+        "ID,0,1,,\nFunction Name,a,b,,\ngpu__time_duration.sum [ms],1.50,2.00,,\n",
         "ID,0\nFunction Name,a\nDuration [us],1500\nID,1\nFunction Name,b\nDuration [ms],2\n",
         "ID;Function Name;gpu__time_duration.sum [msecond]\n0;a;1,50\n1;b;2,00\n"}) {
     CAPTURE(several);

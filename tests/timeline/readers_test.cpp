@@ -149,6 +149,21 @@ TEST_CASE("times since 1970 keep their nanoseconds") {
   CHECK(span_of(timeline) == near(3.123, 1e-9));
 }
 
+TEST_CASE("a trace that another tool has saved again gives the same result") {
+  const Shell shell;
+  shell.must("zcat '" + trace_path("h100/resnet50.json") + "' >a.json");
+  shell.must(
+      R"sh(python3 -c "import json; json.dump(json.load(open('a.json'), parse_int=float), open('b.json', 'w'))")sh");
+  CHECK(shell.must("warpgauge explain h100-sxm b.json --json") ==
+        shell.must("warpgauge explain h100-sxm a.json --json"));
+
+  write_atomically(
+      shell.folder() / "moved.csv",
+      "Total Time (ns),Time (%),Instances,Min (ns),Max (ns),Name\n9000,100.0,3,1,5,k\n");
+  const Json moved = parse_json(shell.must("warpgauge explain h100-sxm moved.csv --json"));
+  CHECK(moved["kernels"][0]["time_us"] == 9);
+}
+
 TEST_CASE("a trace that is damaged, or of no GPU work, is refused or warned of with its cause") {
   const std::string trace = read_text(trace_path("h100/vit.json"));
   CHECK_THROWS_WITH(timeline_of(trace.substr(0, trace.size() / 2)), has_text("cut short"));
