@@ -107,13 +107,14 @@ def grows_in_step(folder, command, make):
     size = (folder / "input").stat().st_size / 1e6
     print(
         f"| `{command.split()[0]}`, {make.__name__.replace('_', ' ')} | {size:.1f}"
-        f" | {seconds:.2f}, {more_seconds:.2f} | {memory:.0f}, {more_memory:.0f} |"
+        f" | {seconds:.2f} | {more_seconds:.2f} | {memory:.0f} | {more_memory:.0f} |"
     )
     return more_seconds <= MOST_GROWTH * seconds and more_memory <= MOST_GROWTH * memory
 
 
 def main():
-    print("| Input | MB at ten times | Seconds | Memory, MB |\n|---|---|---|---|")
+    print("| Input | MB at ten times | Seconds | At ten times | Memory, MB | At ten times |")
+    print("|---|--:|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         met = [

@@ -99,7 +99,7 @@ def gzipped_pytorch_trace(path):
 
 def ncu_page(name, header_lines):
     def make(path):
-        lines = unpacked(f"explain/captures/{name}").decode().splitlines(True)
+        lines = unpacked(name).decode().splitlines(True)
         lines = [line for line in lines if not line.startswith("==")]
         body = "".join(lines[header_lines:])
         return write_repeated(path, "".join(lines[:header_lines]), lambda _: body)
@@ -120,9 +120,9 @@ KINDS = {
     "Nsight Systems, `cuda_gpu_trace`": nsys_csv,
     "PyTorch": pytorch_trace,
     "PyTorch, gzipped": gzipped_pytorch_trace,
-    "Nsight Compute, raw page": ncu_page("kinds-raw.csv", 2),
-    "Nsight Compute, details page": ncu_page("kinds-details.csv", 1),
-    "Nsight Compute, the short list": ncu_page("projected-h100.csv", 2),
+    "Nsight Compute, raw page": ncu_page("explain/captures/kinds-raw.csv", 2),
+    "Nsight Compute, details page": ncu_page("explain/captures/kinds-details.csv", 1),
+    "Nsight Compute, the short list": ncu_page("timeline/traces/h100/projected.csv", 2),
     "Nsight Compute, one metric": ncu_with_one_metric,
 }
 
