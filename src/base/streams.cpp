@@ -20,6 +20,17 @@ namespace {
                               format_bytes(static_cast<double>(limit))));
 }
 
+// A CR LF may be split between two pieces.
+std::string with_line_feeds(std::string_view text, bool& after_return) {
+  std::string mended;
+  mended.reserve(text.size());
+  for (const char letter : text) {
+    if (letter != '\n' || !after_return) mended += letter == '\r' ? '\n' : letter;
+    after_return = letter == '\r';
+  }
+  return mended;
+}
+
 }  // namespace
 
 // zlib passes a file that is not compressed through as it is.
@@ -110,11 +121,8 @@ void TextStream::read_piece() {
     if (!wide_) bytes_.skip(text.size());
     if (!after_return_ && text.find('\r') == std::string_view::npos) {
       piece_ = text;
-      return;
-    }
-    for (const char letter : text) {
-      if (letter != '\n' || !after_return_) piece_ += letter == '\r' ? '\n' : letter;
-      after_return_ = letter == '\r';
+    } else {
+      piece_ = with_line_feeds(text, after_return_);
     }
   }
 }

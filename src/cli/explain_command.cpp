@@ -6,6 +6,7 @@
 #include "cli/console.hpp"
 #include "cli/explain_file.hpp"
 #include "profile/locate.hpp"
+#include "samples/recording.hpp"
 
 namespace warpgauge {
 namespace {

@@ -3,6 +3,7 @@
 
 #include <variant>
 
+#include "base/units.hpp"
 #include "explain/explanation.hpp"
 #include "timeline/timeline.hpp"
 

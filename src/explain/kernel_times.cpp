@@ -166,10 +166,11 @@ std::string projection_text(const std::vector<KernelTime>& kernels, const std::s
     rows.push_back(
         {time_text(sum_of(assumed)), shown_name(kernel.name, 40), text_of(largest_of(assumed))});
   }
+  const Number unplaced = sum_of(total->assumptions) / total_us(kernels);
   return titled_table(
       fmt::format("{}\nFor {} of the time the file does not show what limits them, so the sum may "
                   "lie between {} and {}.",
-                  text, percent_text(sum_of(total->assumptions) / total_us(kernels)),
+                  text, unplaced < 0.01 ? "under 1%" : percent_text(unplaced),
                   time_text(total->least_us), time_text(total->most_us)),
       std::move(rows), 1, top);
 }

@@ -160,9 +160,9 @@ std::optional<Demands> demands_of(const Symptoms& seen) {
   constexpr double kBinds = 0.8;
   const bool knows_dram = seen.load.contains("dram");
   const bool knows_sm = seen.covers_compute && seen.knows_arithmetic;
-  if (!seen.us || !((knows_dram && seen.covers_compute) || seen.share("dram") >= kBinds ||
-                    (knows_sm && seen.share("compute") >= kBinds)))
-    return std::nullopt;
+  const bool shows_limit = (knows_dram && seen.covers_compute) || seen.share("dram") >= kBinds ||
+                           (knows_sm && seen.share("compute") >= kBinds);
+  if (!seen.us || !shows_limit) return std::nullopt;
   Demands demands{.us = *seen.us,
                   .blocks = seen.blocks > 0 ? seen.blocks : Number(),
                   .has_launch = true,

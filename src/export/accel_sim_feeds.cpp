@@ -66,7 +66,8 @@ void add_shared_memory_feeds(const Profile& profile, Feeds& feeds) {
 // then takes none, which deals them out in turn.
 void add_indexing_feed(const Options& base, const Feed& channels, const Feed& banks_each,
                        Feeds& feeds) {
-  constexpr double kBitwise = 1, kIpoly = 2;
+  constexpr double kBitwise = 1;
+  constexpr double kIpoly = 2;
   const char* option = "gpgpu_memory_partition_indexing";
   const double whole = std::exp2(std::ceil(std::log2(*channels.value)));
   const Number hashed = whole * banks_each.value;

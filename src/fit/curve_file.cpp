@@ -95,17 +95,21 @@ void check_width(const TextTable& table, const TextTable::Row& row) {
          table.columns(), kSamplesHint);
 }
 
-ReadRows read_rows(TextTable& table, const Columns& columns, DecimalMarks& marks, CurveFile& file) {
+// Those that may tell series apart.
+std::vector<std::size_t> other_columns(const TextTable& table, const Columns& columns) {
   constexpr std::size_t kMostLabels = 64;
-  ReadRows read;
   std::vector<std::size_t> others;
   for (std::size_t i = 0; i < std::min(table.columns(), kMostLabels); ++i) {
-    if (i == columns.footprint || i == columns.latency ||
-        (columns.to_the_end && i > columns.latency))
-      continue;
-    others.push_back(i);
-    read.labels.emplace_back(column_name(table, i));
+    const bool is_latency = columns.to_the_end ? i >= columns.latency : i == columns.latency;
+    if (i != columns.footprint && !is_latency) others.push_back(i);
   }
+  return others;
+}
+
+ReadRows read_rows(TextTable& table, const Columns& columns, DecimalMarks& marks, CurveFile& file) {
+  ReadRows read;
+  const auto others = other_columns(table, columns);
+  for (const std::size_t column : others) read.labels.emplace_back(column_name(table, column));
   std::vector<std::size_t> incomplete;
   while (const auto row = table.next_row()) {
     if (!columns.to_the_end) check_width(table, *row);

@@ -72,8 +72,8 @@ Layout choose_layout(const std::vector<std::string_view>& lines) {
       const Cells cells = cells_of(line, delimiter);
       const int likeness = row_likeness(cells);
       all += likeness;
-      if ((weights[cells.size()] += likeness) > most.weight)
-        most = {delimiter, cells.size(), weights[cells.size()]};
+      const int weight = weights[cells.size()] += likeness;
+      if (weight > most.weight) most = {delimiter, cells.size(), weight};
     }
     if (all > best.weight) best = {delimiter, most.width, all};
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/text.hpp"
 #include "profile/table.hpp"
 #include "topics/catalogue.hpp"
 

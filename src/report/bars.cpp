@@ -45,7 +45,7 @@ std::optional<std::string> svg_of(const BarChart& chart, const std::string& titl
                   fmt::format(
                       R"(<rect class="bar" x="{:.1f}" y="{}" width="{:.1f}" height="{}">{}</rect>)",
                       left, y, x_of(length) - left, pitch - 2,
-                      hover_text(gpus.at(gpu) + ", " + name + ": " + text))) +
+                      hover_text(fmt::format("{}, {}: {}", gpus.at(gpu), name, text)))) +
               text_at(x_of(chart.reference ? longest : length) + 5, y + (pitch / 2) + 3,
                       "key value", text);
       y += pitch;

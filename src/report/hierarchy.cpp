@@ -102,7 +102,8 @@ class Diagram {
   // Registers and caches are each SM's; arithmetic is the whole GPU's.
   void draw_sms() {
     using namespace memory;
-    constexpr double kHeight = 176, kWidth = kPlotWidth - (2 * kMargin) - 8;
+    constexpr double kHeight = 176;
+    constexpr double kWidth = kPlotWidth - (2 * kMargin) - 8;
     for (const double offset : {8, 4, 0})
       body_ += rectangle("sm", kMargin + offset, 10 - offset, kWidth, kHeight);
     body_ += text_at(kMargin + kGap, 28, "name key",

@@ -90,6 +90,7 @@ void add_maps(Plotter& plotter, const About& about, const std::vector<OwnedMap>&
 
 void plot_sm_maps(Plotter& plotter) {
   std::vector<OwnedMap> maps;
+  maps.reserve(plotter.profiles.size());
   for (const Profile& profile : plotter.profiles)
     maps.push_back({plotter.labels[maps.size()], &profile, sm_map(profile)});
   add_maps(plotter,

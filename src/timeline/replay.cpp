@@ -51,20 +51,20 @@ class GpuReplay {
       : trace_(trace),
         costs_(costs),
         changes_(changes),
-        activities_(activities),
-        calls_(calls),
-        host_{activities.front().issued, activities.front().issued},
+        activities_(std::move(activities)),
+        calls_(std::move(calls)),
+        host_{activities_.front().issued, activities_.front().issued},
         streams_(trace.streams.size()) {}
 
   void play() {
     for (auto at = activities_.begin(); at != activities_.end(); ++at) {
       const bool is_batched = joins_batch(*at);
       play_calls_before(*at, is_batched);
-      if (changes_.graph && nodes_left_ == 0) begin_graph(at);
+      if (changes_.graph && nodes_left_ == 0) begin_graph(at, *changes_.graph);
       if (is_batched) {
         play_batched(*at);
-      } else if (nodes_left_ > 0) {
-        play_node(*at);
+      } else if (changes_.graph && nodes_left_ > 0) {
+        play_node(*at, *changes_.graph);
       } else if (!play_changed_copy(*at)) {
         play_unchanged(*at);
       }
@@ -283,7 +283,7 @@ class GpuReplay {
   }
 
   // A graph takes in all that the host issues with no wait, copy or work of its own between.
-  void begin_graph(std::ranges::iterator_t<Activities> begin) {
+  void begin_graph(const std::ranges::iterator_t<Activities>& begin, const GraphCosts& graph) {
     auto wait = calls_.begin();
     auto end = begin;
     for (; end != activities_.end() && fits_in_graph(*end); ++end) {
@@ -305,12 +305,11 @@ class GpuReplay {
       pass_to(begin->issued, false);
     }
     pass_to(begin->issued);
-    host_.replayed += costs_.launch_us + (changes_.graph->host_us * static_cast<double>(prepaid_));
+    host_.replayed += costs_.launch_us + (graph.host_us * static_cast<double>(prepaid_));
     is_first_node_ = true;
   }
 
-  void play_node(const Activity& activity) {
-    const GraphCosts& graph = *changes_.graph;
+  void play_node(const Activity& activity, const GraphCosts& graph) {
     --nodes_left_;
     pass_to(activity.returned(), false);
     // A kernel's first launch loads its module, for a graph too.

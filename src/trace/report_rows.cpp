@@ -106,8 +106,8 @@ std::string_view ReportRows::text(Column column) const {
 // Counts, nanoseconds and bytes have no fractions.
 Number ReportRows::number(Column column, bool is_whole) const {
   const auto numeral = parse_numeral(text(column));
-  if (!numeral || !numeral->unit.empty() || !(numeral->value >= 0 && numeral->value < 1e24))
-    return std::nullopt;
+  const bool is_amount = numeral && numeral->value >= 0 && numeral->value < 1e24;
+  if (!is_amount || !numeral->unit.empty()) return std::nullopt;
   return marks_.value_of(*numeral,
                          is_whole && (delimiter_ != ',' || numeral->doubtful_mark == ','));
 }

@@ -140,7 +140,8 @@ class OperatorCall {
     count(signature);
     needs_.shapes = joined(shown_, ", ");
     const double all = needs_.flop + needs_.read_bytes + needs_.written_bytes;
-    if (!(all > 0 && all < 1e24) || !fits_) return std::nullopt;
+    const bool is_possible = fits_ && all > 0 && all < 1e24;
+    if (!is_possible) return std::nullopt;
     return needs_;
   }
 

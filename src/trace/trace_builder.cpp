@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <ranges>
+#include <utility>
 
 #include "base/refuse.hpp"
 #include "base/text.hpp"

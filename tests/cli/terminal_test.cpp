@@ -53,9 +53,9 @@ TEST_CASE("the summary shows no figure that was not measured") {
 
 TEST_CASE("a node's summary is one screen, and its medians hide no bad GPU") {
   const PlantedNode planted = switched_node(8);
-  std::vector<Profile> node;
+  std::vector<Profile> node(planted.gpus);
   for (int gpu = 0; gpu < planted.gpus; ++gpu)
-    node.push_back(with_value(planted.profile(gpu), "dram.read_gb_s", gpu == 5 ? 2345 : 4600));
+    node[gpu] = with_value(planted.profile(gpu), "dram.read_gb_s", gpu == 5 ? 2345 : 4600);
   const std::string text = render_summary(node, {}, false);
   check_fits_screen(text);
   CHECK_THAT(text, has_text("Medians of 8 GPUs") && has_text("4600") && has_text("371"));
@@ -78,6 +78,7 @@ TEST_CASE("show takes filters, and several profiles side by side") {
   const std::string some = shell.must("warpgauge show h100-sxm 'hbm bandwidth' 'tensor.fp8.*'");
   CHECK_THAT(some, has_text("dram.read_gb_s") && has_text("tensor.fp8.tflop_s") &&
                        !has_text("dram.latency") && !has_text("l2."));
+  CHECK_THAT(shell.must("mkdir tensor; warpgauge show h100-sxm tensor"), has_text("tensor.bf16"));
   CHECK(some == shell.must("warpgauge show h100-sxm --only 'hbm bandwidth,tensor.fp8.*'"));
 
   write_atomically(shell.folder() / "a.json",

@@ -116,14 +116,16 @@ TEST_CASE("a few metrics give what they can, and nothing from what they lack") {
 }
 
 TEST_CASE("a version with no rule for bank conflicts is not taken to show atomics") {
+  const char* rule =
+      ",,,uncoalesced shared accesses resulting in a total of 3100 excessive wavefronts (97% of "
+      "the total 3200 wavefronts)";
   std::vector<std::string> rows{"Duration,ms,1",
                                 "Compute (SM) Throughput,%,20",
                                 "DRAM Throughput,%,10",
                                 "L2 Cache Throughput,%,10",
                                 "l1tex__throughput.avg.pct_of_peak_sustained_elapsed,%,95",
                                 "Warp Cycles Per Issued Instruction,cycle,150",
-                                ",,,uncoalesced shared accesses resulting in a total of 3100 "
-                                "excessive wavefronts (97% of the total 3200 wavefronts)"};
+                                rule};
   const Diagnosis old = explained(details_page(rows)).kernels.at(0).diagnosis;
   CHECK(old.bottleneck == "memory");
   CHECK_THAT(old.advice.at(0), has_text("Pad or swizzle"));

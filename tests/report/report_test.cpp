@@ -27,7 +27,7 @@ TEST_CASE("a report has the numbers, the verdict and each plot that is not empty
              "persisting roofline tensor wgmma chains atomics shared-atomics barriers divergence "
              "spills tail links launches energy-bytes energy-operations",
              ' '))
-    CHECK_THAT(page, has_text(fmt::format("id=\"{}\"", id)));
+    CHECK_THAT(page, has_text("id=\"" + std::string(id) + '"'));
   CHECK_THAT(page, !has_text("id=\"peers\"") && !has_text("id=\"soak-power\"") &&
                        !has_text("nan ") && !has_text("inf "));
   CHECK_THAT(page,

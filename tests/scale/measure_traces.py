@@ -109,7 +109,8 @@ def ncu_page(name, header_lines):
 
 def ncu_with_one_metric(path):
     head = '"ID","Process ID","Kernel Name","Metric Name","Metric Unit","Metric Value"\n'
-    row = '"{}","7","void scale<float, 4>(float *, const float *, int)","gpu__time_duration.sum","us","51.20"\n'
+    kernel = "void scale<float, 4>(float *, const float *, int)"
+    row = f'"{{}}","7","{kernel}","gpu__time_duration.sum","us","51.20"\n'
     return write_repeated(
         path, head, lambda copy: "".join(row.format(copy * 1000 + i) for i in range(1000))
     )

@@ -55,8 +55,8 @@ def keep_export(name, source, process=None):
         keep(f"{name}.sqlite", Path(copy.name).read_bytes())
 
 
-def runs_in(session):
-    source = session.with_suffix(".sqlite")
+def runs_in(listed):
+    source = listed.with_suffix(".sqlite")
     database = sqlite3.connect(source)
     activities = " UNION ALL ".join(
         f"SELECT start, end, globalPid FROM {table}"
@@ -64,9 +64,10 @@ def runs_in(session):
         if table in ON_GPU
     )
     spans = database.execute(
-        f"SELECT max(end) - min(start), globalPid FROM ({activities}) GROUP BY 2 ORDER BY min(start)"
+        f"SELECT max(end) - min(start), globalPid FROM ({activities})"
+        " GROUP BY 2 ORDER BY min(start)"
     )
-    for command, (span, process) in zip(session.read_text().splitlines(), spans, strict=True):
+    for command, (span, process) in zip(listed.read_text().splitlines(), spans, strict=True):
         words = command.replace("graph pinned", "together").replace("./programs", "")
         yield "-".join(words.replace("./", "").split()), (span, source, process)
 
@@ -88,8 +89,8 @@ def keep_text(name, source):
 
 KEPT.mkdir(parents=True, exist_ok=True)
 runs = defaultdict(list)
-for session in CAPTURED.glob("*.runs"):
-    for name, run in runs_in(session):
+for listed in CAPTURED.glob("*.runs"):
+    for name, run in runs_in(listed):
         runs[name].append(run)
 for name, turns in runs.items():
     keep_export(name, *statistics.median_low(turns)[1:])

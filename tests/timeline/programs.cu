@@ -11,6 +11,7 @@
 
 constexpr unsigned kThreads = 256;
 
+// NOLINTBEGIN(misc-use-internal-linkage): the kernels keep plain names in a trace
 __device__ unsigned place() { return (blockIdx.x * kThreads) + threadIdx.x; }
 
 __global__ void apply_laplacian(const float* p, float* q, unsigned side) {
@@ -69,6 +70,7 @@ __global__ void relax_through(float* distances, unsigned nodes, unsigned through
                       distances[(through * nodes) + (place() % nodes)];
   distances[place()] = fminf(other, distances[place()]);
 }
+// NOLINTEND(misc-use-internal-linkage)
 
 namespace {
 
@@ -187,7 +189,7 @@ void sort(const Mends& mends) {
     network();
     copy(sorted.data(), keys, kKeys);
   }
-  std::puts(std::is_sorted(sorted.begin(), sorted.end()) ? "sorted" : "NOT sorted");
+  std::puts(std::ranges::is_sorted(sorted) ? "sorted" : "NOT sorted");
 }
 
 // Gaussian pyramids of 32 frames, on two streams in turn.

@@ -9,7 +9,8 @@ namespace warpgauge {
 TEST_CASE("the manual's results and pictures are those of the bundled runs") {
   const Shell shell;
   const ShellResult tables = shell("'" WARPGAUGE_SOURCE "/tools/result-tables' warpgauge --check");
-  INFO("to bring them up to date: tools/result-tables build/warpgauge\n" << tables.out << tables.err);
+  INFO("to bring them up to date: tools/result-tables build/warpgauge\n"
+       << tables.out << tables.err);
   CHECK(tables.code == 0);
 }
 
