@@ -21,25 +21,20 @@ constexpr std::size_t kMostShownGpus = 16;
 
 struct Shown {
   std::vector<Profile> profiles;
-  std::vector<Profile> peers;  // beside a lone one
   ExitCode code = ExitCode::ok;
 };
 
-void print_if_bundled(const Results& results, const std::string& argument) {
-  if (results.lone && results.lone->bundled)
+void print_if_bundled(const Located& located, const std::string& argument) {
+  if (located.bundled)
     print_data(fmt::format("Bundled recording '{}': not measured on this machine\n\n", argument));
 }
 
 Shown read_shown(Results& results, const std::string& argument) {
-  Shown shown;
-  if (results.lone) {
-    shown.profiles = {read_profile(results.lone->file)};
-    shown.peers = peers_beside(results.lone->file, shown.profiles.front());
-    return shown;
-  }
+  if (results.lone) return {{read_profile(results.lone->file)}};
   if (results.roster().gpus.size() > kMostShownGpus)
     refuse("{} holds more than {} GPUs; plain 'show', 'get' and 'check' take a fleet", argument,
            kMostShownGpus);
+  Shown shown;
   shown.code = results.for_each([&](const ResultFile& /*file*/, const Profile& profile) {
     shown.profiles.push_back(profile);
   });
@@ -67,7 +62,9 @@ ExitCode show_summary(const std::string& argument) {
   Results results(argument);
   results.say_passed_over();
   const Shown shown = read_shown(results, argument);
-  print_if_bundled(results, argument);
+  const auto peers = results.lone ? peers_beside(results.lone->file, shown.profiles.front())
+                                  : std::vector<Profile>();
+  if (results.lone) print_if_bundled(*results.lone, argument);
   std::map<std::string, std::vector<Profile>> runs;
   for (const Profile& profile : shown.profiles) {
     warn(profile.warnings);
@@ -75,7 +72,7 @@ ExitCode show_summary(const std::string& argument) {
   }
   print_data(joined(collect(runs,
                             [&](const auto& run) {
-                              return render_summary(run.second, shown.peers, output_takes_colour());
+                              return render_summary(run.second, peers, output_takes_colour());
                             }),
                     "\n"));
   return shown.code;
@@ -112,6 +109,23 @@ KeyFilter filter_of(const std::vector<std::string>& filters, const std::vector<P
   };
 }
 
+ExitCode show_one(const Located& located, const std::string& argument,
+                  const std::vector<std::string>& filters) {
+  const Profile profile = read_profile(located.file);
+  const KeyFilter filter = filter_of(filters, {profile});
+  std::string matrix;
+  if (!filter) {
+    auto node = peers_beside(located.file, profile);
+    node.push_back(profile);
+    matrix = render_matrix(node);
+  }
+  print_if_bundled(located, argument);
+  print_data(render_table(profile, output_takes_colour(), filter) +
+             (matrix.empty() ? "" : '\n' + matrix));
+  warn(profile.warnings);
+  return ExitCode::ok;
+}
+
 }  // namespace
 
 ExitCode show_command(const ShowRequest& request) {
@@ -135,18 +149,8 @@ ExitCode show_command(const ShowRequest& request) {
     Results results(argument);
     results.say_passed_over();
     if (arguments.size() == 1 && !results.lone && filters.empty()) return show_fleet(results);
+    if (arguments.size() == 1 && results.lone) return show_one(*results.lone, argument, filters);
     Shown shown = read_shown(results, argument);
-    if (arguments.size() == 1 && results.lone) {
-      const Profile& profile = shown.profiles.front();
-      const KeyFilter filter = filter_of(filters, shown.profiles);
-      shown.peers.push_back(profile);
-      const std::string matrix = filter ? "" : render_matrix(shown.peers);
-      print_if_bundled(results, argument);
-      print_data(render_table(profile, output_takes_colour(), filter) +
-                 (matrix.empty() ? "" : '\n' + matrix));
-      warn(profile.warnings);
-      return ExitCode::ok;
-    }
     code = worse(code, shown.code);
     std::ranges::move(shown.profiles, std::back_inserter(profiles));
   }

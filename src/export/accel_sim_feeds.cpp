@@ -15,6 +15,8 @@
 namespace warpgauge::accel_sim {
 namespace {
 
+constexpr double kSector = 32;
+
 Feed base_number(const Options& base, const std::string& option, std::size_t field = 0) {
   const auto fields = fields_in(base.contains(option) ? base.at(option) : "");
   const auto cell = field < fields.size()
@@ -101,7 +103,6 @@ void add_queue_feeds(const Options& base, const Feed& misses_per_channel, const 
 // that.
 void add_memory_feeds(const Profile& profile, const Options& base, const Options& given,
                       Feeds& feeds) {
-  constexpr double kSector = 32;
   const auto if_whole = [](const Feed& feed) {
     return feed.apply([](double number) { return number == std::floor(number) ? number : 0; });
   };
@@ -179,7 +180,7 @@ std::optional<std::string> note_on_peaks(const Options& options) {
     return base_number(options, option, field).value;
   };
   const Number channels = number("gpgpu_n_mem");
-  const Number l2 = channels * number("gpgpu_n_sub_partition_per_mchannel") * 32 *
+  const Number l2 = channels * number("gpgpu_n_sub_partition_per_mchannel") * kSector *
                     smaller(number("gpgpu_clock_domains", 1), number("gpgpu_clock_domains", 2)) /
                     1e3;
   const Number dram = channels * number("gpgpu_dram_buswidth") *
