@@ -1,19 +1,21 @@
 """Holds prices and projections against real captures, and prints the tables. Exit 1 is a miss.
 
-Usage: accuracy.py PROGRAM PROFILE=FOLDER [PROFILE=FOLDER]
+Usage: accuracy.py PROGRAM FOLDER [FOLDER]
 A folder has what keep.py kept of one GPU. The cases were chosen after the models were settled.
 To tune a model on them is to need new ones.
 """
 
+import gzip
 import itertools
 import json
 import statistics
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 PROGRAM = sys.argv[1]
-GPUS = [(name, Path(folder)) for name, folder in (word.split("=") for word in sys.argv[2:])]
+FOLDERS = [Path(folder) for folder in sys.argv[2:]]
 MODELS = ["llama-prefill", "llama-decode", "gpt2-training", "resnet50", "vit"]
 
 
@@ -28,7 +30,7 @@ def explained(profile, file, *flags):
 
 
 def price_errors(profile, folder):
-    print(f"\n| On {profile} | Span, ms | Remedy | Price, ms | Measured, ms | Error |")
+    print(f"\n| On {folder.name} | Span, ms | Remedy | Price, ms | Measured, ms | Error |")
     for file in sorted(folder.glob("*-plain.*")):
         plain = explained(profile, file)
         span = plain["timeline"]["span_us"]
@@ -58,7 +60,7 @@ def projections_hold(source, target):
             explained(there, other_folder / name, "--on", there),
         ]
 
-    print(f"\n| From {here} to {there} | Projected | No change | Scaled by bandwidth |")
+    print(f"\n| From {folder.name} to {other_folder.name} | Projected | No change | Scaled by bandwidth |")
     own, real = (side["kernels"] for side in both("projected.csv.gz"))
     # A library may choose other kernels there.
     kernels = [
@@ -76,6 +78,14 @@ def projections_hold(source, target):
     return holds
 
 
-prices = [error for gpu in GPUS for error in price_errors(*gpu)]
-projections = [projections_hold(*way) for way in itertools.permutations(GPUS, 2)]
+def profile_of(folder, scratch):
+    profile = Path(tempfile.mkdtemp(dir=scratch), "profile.json")
+    profile.write_bytes(gzip.decompress((folder / "profile.json.gz").read_bytes()))
+    return profile
+
+
+with tempfile.TemporaryDirectory() as scratch:
+    gpus = [(profile_of(folder, scratch), folder) for folder in FOLDERS]
+    prices = [error for gpu in gpus for error in price_errors(*gpu)]
+    projections = [projections_hold(*way) for way in itertools.permutations(gpus, 2)]
 sys.exit(0 if prices and max(map(abs, prices)) <= 0.15 and all(projections) else 1)

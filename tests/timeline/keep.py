@@ -98,6 +98,8 @@ for export in CAPTURED.glob("reports.sqlite"):
     keep_export("reports", export)
 for report in [*CAPTURED.glob("*.csv"), *CAPTURED.glob("reports.txt")]:
     keep_text(report.name, report)
+for profile in CAPTURED.glob("redacted/**/profile.json"):
+    keep("profile.json", profile.read_bytes())
 traces = defaultdict(list)
 for trace in CAPTURED.glob("*.json"):
     traces[trace.name.split(".")[0]].append(trace)
