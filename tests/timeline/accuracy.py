@@ -1,6 +1,6 @@
-"""Holds prices and projections against real captures, and prints the tables. Exit 1 is a miss.
+"""Holds prices or projections against real captures, and prints the tables. Exit 1 is a miss.
 
-Usage: accuracy.py PROGRAM FOLDER [FOLDER]
+Usage: accuracy.py PROGRAM prices|projections FOLDER...
 A folder has what keep.py kept of one GPU. The cases were chosen after the models were settled.
 To tune a model on them is to need new ones.
 """
@@ -14,8 +14,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-PROGRAM = sys.argv[1]
-FOLDERS = [Path(folder) for folder in sys.argv[2:]]
+PROGRAM, SUBJECT = sys.argv[1:3]
+FOLDERS = [Path(folder) for folder in sys.argv[3:]]
 MODELS = ["llama-prefill", "llama-decode", "gpt2-training", "resnet50", "vit"]
 
 
@@ -86,6 +86,8 @@ def profile_of(folder, scratch):
 
 with tempfile.TemporaryDirectory() as scratch:
     gpus = [(profile_of(folder, scratch), folder) for folder in FOLDERS]
-    prices = [error for gpu in gpus for error in price_errors(*gpu)]
-    projections = [projections_hold(*way) for way in itertools.permutations(gpus, 2)]
-sys.exit(0 if prices and max(map(abs, prices)) <= 0.15 and all(projections) else 1)
+    if SUBJECT == "prices":
+        held = [abs(error) <= 0.15 for gpu in gpus for error in price_errors(*gpu)]
+    else:
+        held = [projections_hold(*way) for way in itertools.permutations(gpus, 2)]
+sys.exit(0 if held and all(held) else 1)
