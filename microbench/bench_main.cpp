@@ -55,16 +55,18 @@ class Suite {
         [this, name, task, next](benchmark::State& state) { run(state, name, task, next); });
     entry->UseManualTime()->Unit(benchmark::kMicrosecond);
     if (next.scarce) entry->Iterations(kMinSamples);
+    if (next.items > 0) entry->Iterations(next.items);
   }
 
   void run(benchmark::State& state, const std::string& name, const Task& task, const Case& next) {
     try {
-      // The library calls a case several times in a row, and tuning once is enough.
-      if (prepared_ != name) {
+      // The library calls a case several times in a row, and tuning once is enough. A survey's
+      // items are used up.
+      if (prepared_ != name || next.items > 0) {
         prepared_.clear();
         Gpu& gpu = node_.ready_for(task);
         trial_ = next.prepare(gpu, make_scout(gpu.others, [](const Series&) {}));
-        trial_.sample();
+        if (next.items == 0) trial_.sample();
         prepared_ = name;
       }
       double value = 0;

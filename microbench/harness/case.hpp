@@ -54,7 +54,7 @@ struct Case {
   Prepare prepare;
   double tolerance = kDeviceTolerance;
   bool scarce = false;  // each sample uses something up, so a driver must take only a few
-  // If not 0, the samples are no repeats: there are this many, and each is of the next item.
+  // If not 0, there are this many samples, with no warm-up: each is of the next item.
   unsigned items = 0;
   // Parameters that only the loaded kernel can tell, such as its registers.
   std::function<Fields()> compiled{};
@@ -69,12 +69,17 @@ inline Case plain_case(Fields params, const std::function<Reading(Gpu&)>& sample
           [sample](Gpu& gpu) { return Trial{[sample, &gpu] { return sample(gpu); }}; }, tolerance};
 }
 
+// Hands out readings that were taken together.
+inline Sampler one_by_one(std::vector<Reading> readings) {
+  return [all = std::move(readings), next = 0U]() mutable { return all.at(next++); };
+}
+
 // A case whose samples are all taken at once, each of another item.
 inline Case survey_case(Fields params, std::size_t items,
                         const std::function<std::vector<Reading>(Gpu&, Fields& shape)>& survey) {
   const auto prepare = [survey](Gpu& gpu) {
     Trial trial;
-    trial.sample = [all = survey(gpu, trial.shape), next = 0U]() mutable { return all.at(next++); };
+    trial.sample = one_by_one(survey(gpu, trial.shape));
     return trial;
   };
   return {.params = std::move(params), .prepare = prepare, .items = static_cast<unsigned>(items)};

@@ -3,10 +3,10 @@
 // kernel is timed, its whole loop must give the host's result on small integers.
 #include <algorithm>
 
-#include "base/statistics.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "harness/plan.hpp"
+#include "tensor/sustained.hpp"
 #include "tensor/tensor_choice.hpp"
 #include "tensor/tensor_variant.cuh"
 #include "topics/telemetry.hpp"
@@ -83,46 +83,29 @@ Case burst_case(const Variant& variant, TensorData data) {
           prepare};
 }
 
-// Beside another process it is many short launches. Their work per cycle is steady whatever the
-// clock does, so one that falls short was interrupted, and is left out.
-Reading sustain(const Load& load, double seconds, const Contention& others) {
-  const auto launches =
-      static_cast<unsigned>(std::ceil(8 * seconds / std::min(8 * seconds, others.free_seconds)));
-  std::vector<Reading> readings(launches);
-  for (Reading& reading : readings) reading = load.run_for(seconds / launches);
-  const double best = std::ranges::max(readings, {}, &Reading::value).value;
-  std::erase_if(readings, [&](const Reading& reading) { return reading.value < 0.98 * best; });
-  const auto mean = [&](double Reading::* field) {
-    double sum = 0;
-    for (const Reading& reading : readings) sum += reading.*field;
-    return sum / static_cast<double>(readings.size());
-  };
-  return {mean(&Reading::value), mean(&Reading::sm_mhz), mean(&Reading::seconds) * launches};
+// A second of launches, which are short enough to fit between another process's turns.
+std::vector<Reading> sustain(const Load& load, const Contention& others) {
+  const double seconds = std::min(0.01, others.free_seconds / 8);
+  std::vector<Reading> launches;
+  for (const Stopwatch watch; watch.seconds() < 1;) launches.push_back(load.run_for(seconds));
+  return launches;
 }
 
-// The warm-up and six samples fill the last half second of three.
+// Hopper holds the last second's mean power to the limit, so its clock swings by a tenth once in
+// each second. Only a whole second has the right mean: the one after a second of heating.
 Case sustained_case(const Variant& variant) {
   const auto prepare = [=](Gpu& gpu, const Scout& scout) {
     require_room_for_load(gpu);
     const Load load(gpu, variant, TensorData::random, scout);
-    const auto rates = std::make_shared<std::vector<double>>();
-    const Sampler sample = [load, rates, &gpu] {
-      const Reading reading = sustain(load, 0.065, gpu.others);
-      rates->push_back(reading.value);
-      return reading;
-    };
-    const Stopwatch watch;
-    while (watch.seconds() < 2.5) sample();
+    const std::vector<Reading> heating = sustain(load, gpu.others);
+    const std::vector<Reading> timed = sustain(load, gpu.others);
     Fields state = gpu.nvml.state();
     state.erase(telemetry::kSmMhz.name);  // each sample has its own
-    // A contention check would let it cool, so this case watches itself.
-    const auto verify = [rates, heating = std::ssize(*rates)] {
-      if (median({rates->begin() + heating, rates->end()}) < 0.96 * std::ranges::max(*rates))
-        throw Disturbed("the tensor cores lost time, as to another process");
-    };
-    return Trial{sample, merged(load.fields(), state), verify, false};
+    return Trial{one_by_one(sustained_samples(heating, timed)), merged(load.fields(), state)};
   };
-  return {merged(variant.fields(), {tensor::kData("random")}), prepare};
+  return {.params = merged(variant.fields(), {tensor::kData("random")}),
+          .prepare = prepare,
+          .items = kSustainedSamples};
 }
 
 Plan plan_chains(const std::vector<Variant>& variants) {

@@ -17,13 +17,13 @@ inline constexpr Param kAlgorithm{"algorithm"}, kLibraryVersion{"library_version
 
 inline constexpr Probe kChains{"tensor.latency", "tensor/1", "cycles", Reach::local, Effort::normal, {kType, kInstruction, kSparse}, "dependent mma.sync and wgmma instructions"};
 inline constexpr Probe kBurst{"tensor.burst", "tensor/1", "op/cycle", Reach::local, Effort::quick, {kType, kInstruction, kSparse, kData}, "a millisecond of each tensor instruction, on random data and zeros"};
-inline constexpr Probe kSustained{"tensor.sustained", "tensor/1", "op/cycle", Reach::local, Effort::normal, {kType, kInstruction, kSparse}, "three seconds of BF16, or of each type with --full"};
+inline constexpr Probe kSustained{"tensor.sustained", "tensor/2", "op/cycle", Reach::local, Effort::normal, {kType, kInstruction, kSparse}, "two seconds of BF16, or of each type with --full"};
 inline constexpr Probe kLibrary{"tensor.library", "cublaslt/1", "Top/s", Reach::local, Effort::quick, {kType}, "cuBLASLt's best product, where the other probes may fall short or with --full"};
 
 // Blackwell's instructions have probes of their own, so that a crash in one costs no other figure.
 inline constexpr Probe kBlackwellChains{"tensor.blackwell_latency", "tensor/1", "cycles", Reach::local, Effort::normal, {kType, kInstruction, kSparse}, "dependent tcgen05 and block-scaled mma.sync instructions", /*unproven=*/true};
 inline constexpr Probe kBlackwellBurst{"tensor.blackwell_burst", "tensor/1", "op/cycle", Reach::local, Effort::quick, {kType, kInstruction, kSparse, kData}, "a millisecond of each of those", /*unproven=*/true};
-inline constexpr Probe kBlackwellSustained{"tensor.blackwell_sustained", "tensor/1", "op/cycle", Reach::local, Effort::normal, {kType, kInstruction, kSparse}, "three seconds of them", /*unproven=*/true};
+inline constexpr Probe kBlackwellSustained{"tensor.blackwell_sustained", "tensor/2", "op/cycle", Reach::local, Effort::normal, {kType, kInstruction, kSparse}, "two seconds of them", /*unproven=*/true};
 inline constexpr Probe kMemory{"tensor.blackwell_memory", "tensor-memory/1", "B/cycle", Reach::local, Effort::normal, {kAccess}, "tcgen05.ld and tcgen05.st between registers and tensor memory", /*unproven=*/true};
 
 struct Type {
@@ -58,9 +58,9 @@ inline Type type(Option of, Paths paths = Paths::all) {
   };
   return {of, name, rate(".", burst, "a millisecond of the fastest dense instruction, on random data"), per_cycle("."),
           rate(".zeros_", burst, "the same on zeros, which draw less power"),
-          rate(".sustained_", sustained, "the last half second of three, on random data"),
+          rate(".sustained_", sustained, "the mean over a second that follows a second of heating, on random data"),
           topic.add(name + ".sustained_clock_mhz", kClock, sustained, "the SM clock in that time"),
-          topic.add(name + ".sustained_power_w", {"W", Origin::queried, Better::same}, sustained, "the board's power just before it"),
+          topic.add(name + ".sustained_power_w", {"W", Origin::queried, Better::same}, sustained, "the board's power as NVML gives it at that time's end"),
           rate(".mma_", burst, "a burst of dense mma.sync"), per_cycle(".mma_"),
           latency(chains, kInstruction("mma"), "a dense mma.sync that needs the one before"),
           in_wgmma ? &latency(kChains, kInstruction("wgmma"), "one dense wgmma of 64 by 128, and the wait for it") : nullptr,
