@@ -53,6 +53,11 @@ add_test(NAME "profiles follow the JSON Schema"
 set_tests_properties("profiles follow the JSON Schema" PROPERTIES SKIP_RETURN_CODE 77)
 
 warpgauge_add_python_test("the Python module loads profiles and samples" python/test_module.py)
+set(traces ${CMAKE_CURRENT_SOURCE_DIR}/timeline/traces)
+warpgauge_add_python_test("prices hold on a steady host"
+  timeline/accuracy.py $<TARGET_FILE:warpgauge> prices ${traces}/h100)
+warpgauge_add_python_test("projections hold between two GPUs"
+  timeline/accuracy.py $<TARGET_FILE:warpgauge> projections ${traces}/h100 ${traces}/h200)
 warpgauge_add_python_test("each release's interface holds, and its files open"
   release/test_release.py ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 
