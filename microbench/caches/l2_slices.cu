@@ -16,12 +16,18 @@ namespace warpgauge {
 namespace {
 
 constexpr unsigned kFloodAdds = 2;
-constexpr unsigned kFloodBlocks = 64;  // from fewer SMs the two floods do not always overlap
-constexpr unsigned kPoolBits = 16;     // of the lines that are drawn from
+constexpr unsigned kBlocksPerLine = 32;  // from fewer SMs the floods do not always overlap
+constexpr unsigned kPoolBits = 16;       // of the lines that are drawn from
+constexpr unsigned kMostOthers = 3;
 
-// Half of the blocks add to each line. Leaves the slowest block's time.
-__global__ void flood_two_lines(float* first, float* second, unsigned* cycles) {
-  float* word = blockIdx.x % 2 == 0 ? first : second;
+struct FloodedLines {
+  float* words[1 + kMostOthers];
+  unsigned count;
+};
+
+// The blocks are dealt to the lines. Leaves the slowest block's time.
+__global__ void flood_lines(const __grid_constant__ FloodedLines lines, unsigned* cycles) {
+  float* word = lines.words[blockIdx.x % lines.count];
   const auto addend = static_cast<float>(threadIdx.x % 2);
   const unsigned start = short_clock();
 #pragma unroll
@@ -32,8 +38,9 @@ __global__ void flood_two_lines(float* first, float* second, unsigned* cycles) {
   if (threadIdx.x == 0) atomicMax(cycles, short_clock() - start);
 }
 
-std::vector<double> time_pairs(const Gpu& gpu, unsigned first,
-                               const std::vector<unsigned>& others) {
+// For each of `others`, the cycles of its flood with `first`, which `at_once` of them share.
+std::vector<double> time_floods(const Gpu& gpu, unsigned first, const std::vector<unsigned>& others,
+                                unsigned at_once = 1) {
   const auto line = [&](unsigned number) {
     return reinterpret_cast<float*>(
         gpu.workspace()
@@ -41,13 +48,18 @@ std::vector<double> time_pairs(const Gpu& gpu, unsigned first,
                   kCacheLineBytes)
             .data);
   };
-  auto* cycles = gpu.results<unsigned>();
-  gpu.clear(cycles, (others.size() + 1) * sizeof(unsigned));
-  for (std::size_t i = 0; i < others.size(); ++i)
-    launch(flood_two_lines, {gpu.stream(), kFloodBlocks, 64}, line(first), line(others[i]),
-           cycles + i);
-  const auto taken = gpu.fetch(cycles, others.size() + 1);
-  return {taken.begin(), taken.end() - 1};
+  auto* slots = gpu.results<unsigned>();
+  gpu.clear(slots, (others.size() + 1) * sizeof(unsigned));
+  for (std::size_t at = 0; at < others.size(); at += at_once) {
+    FloodedLines lines{{line(first)}, 1};
+    for (std::size_t i = at; i < std::min(others.size(), at + at_once); ++i)
+      lines.words[lines.count++] = line(others[i]);
+    launch(flood_lines, {gpu.stream(), kBlocksPerLine * lines.count, 64}, lines, slots + at);
+  }
+  const auto taken = gpu.fetch(slots, others.size() + 1);
+  std::vector<double> cycles(others.size());
+  for (std::size_t i = 0; i < others.size(); ++i) cycles[i] = taken[i - (i % at_once)];
+  return cycles;
 }
 
 struct Sieve {
@@ -55,11 +67,12 @@ struct Sieve {
   double slowest_apart = 1;
   double fastest_collision = 2;
 
-  // An interruption looks like a collision, so what looks like one is timed three times.
+  // Most lines are cleared several at a time. An interruption looks like a collision, so what looks
+  // like one is then timed twice as a pair.
   std::vector<unsigned> colliding(const Gpu& gpu, unsigned line, std::vector<unsigned> others) {
     for (int round = 0; round < 3; ++round) {
       const bool is_last = round == 2;
-      const auto cycles = time_pairs(gpu, line, others);
+      const auto cycles = time_floods(gpu, line, others, round == 0 ? kMostOthers : 1);
       std::vector<unsigned> slow;
       for (std::size_t i = 0; i < others.size(); ++i) {
         const double ratio = cycles[i] / usual;
@@ -80,7 +93,7 @@ std::vector<Reading> sieve_lines(const Gpu& gpu, unsigned count, Fields& shape) 
   std::iota(left.begin(), left.end(), 0);
   const Region pool = gpu.workspace().first(std::size_t{kCacheLineBytes} << kPoolBits);
   gpu.clear(pool.data, pool.bytes);
-  Sieve sieve{median(time_pairs(gpu, 0, left))};
+  Sieve sieve{median(time_floods(gpu, 0, left))};
   std::vector<Reading> groups(count, {0, measure_sm_mhz(gpu), 0});
   for (unsigned group = 1; !left.empty(); ++group) {
     const unsigned first = left.back();

@@ -15,12 +15,18 @@ namespace {
 
 using PrepareForm = std::function<Trial(const Gpu&, const FormKernel&)>;
 
-Plan plan_forms(const FormKernels& kernels, Timing timing, const PrepareForm& prepare) {
+// Every case holds it, and the table is large.
+using SharedKernels = std::shared_ptr<const FormKernels>;
+
+SharedKernels kernels_for(const Target& target) {
+  return std::make_shared<const FormKernels>(target);
+}
+
+Plan plan_forms(const SharedKernels& kernels, Timing timing, const PrepareForm& prepare) {
   Plan plan;
-  const auto shared = std::make_shared<const FormKernels>(kernels);
-  for (const ptx::Form& form : shared->forms()) {
-    plan.add(case_of(form), [shared, &form, timing, prepare](Gpu& gpu) {
-      return prepare(gpu, shared->sound(gpu, form, timing));
+  for (const ptx::Form& form : kernels->forms()) {
+    plan.add(case_of(form), [kernels, &form, timing, prepare](Gpu& gpu) {
+      return prepare(gpu, kernels->sound(gpu, form, timing));
     });
   }
   return plan;
@@ -106,19 +112,19 @@ Trial beside_rivals(const Gpu& gpu, const FormKernel& kernel, const std::vector<
 
 template <>
 Plan plan_of<compute::kOneChain>(const Target& target) {
-  return plan_forms(FormKernels(target), Timing::latency, one_chain);
+  return plan_forms(kernels_for(target), Timing::latency, one_chain);
 }
 
 template <>
 Plan plan_of<compute::kManyChains>(const Target& target) {
-  return plan_forms(FormKernels(target), Timing::throughput, many_chains);
+  return plan_forms(kernels_for(target), Timing::throughput, many_chains);
 }
 
 template <>
 Plan plan_of<compute::kPairs>(const Target& target) {
-  const FormKernels kernels(target);
+  const SharedKernels kernels = kernels_for(target);
   const auto rivals = [kernels, known = Shared<std::vector<Reading>>()](const Gpu& gpu) {
-    return known.get([&] { return time_rivals(gpu, kernels); });
+    return known.get([&] { return time_rivals(gpu, *kernels); });
   };
   Plan plan =
       plan_forms(kernels, Timing::throughput, [=](const Gpu& gpu, const FormKernel& kernel) {

@@ -3,12 +3,11 @@
 #include <fmt/format.h>
 #include <sys/mman.h>
 
-#include <cstring>
-
 #include "base/units.hpp"
 #include "harness/case.hpp"
 #include "harness/cuda_check.hpp"
 #include "harness/numa.hpp"
+#include "harness/pattern.hpp"
 
 namespace warpgauge {
 namespace {
@@ -35,7 +34,7 @@ Owner allocate_pages(std::size_t bytes, std::optional<int> node, bool registered
   if (data == MAP_FAILED) return nullptr;
   Owner pages(data, [bytes](void* mapped) { munmap(mapped, bytes); });
   const bool bound = !node || bind_pages(data, bytes, *node);
-  std::memset(data, 1, bytes);
+  fill_pattern({static_cast<std::byte*>(data), bytes}, 0);  // several CPUs share the page faults
   if (node && (!bound || node_of_page(data) != node))
     throw skipped(fmt::format("this process may not place memory on NUMA node {}", *node));
   if (!registered) return pages;

@@ -44,6 +44,12 @@ void CleanSamples::add(const Reading& reading, double seconds) {
   }
 }
 
+void CleanSamples::forget_first() {
+  taken_.erase(taken_.begin());
+  quickest_ = std::numeric_limits<double>::infinity();
+  for (const Taken& sample : taken_) quickest_ = std::min(quickest_, sample.seconds);
+}
+
 Series CleanSamples::series() const {
   if (is_judging_ && quickest_ > kMostOfFreeTime * others_.free_seconds &&
       others_.share > kHarmlessShare)

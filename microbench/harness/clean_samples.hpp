@@ -19,6 +19,9 @@ class CleanSamples {
   // samples cannot be had, and MeasureError for a reading that is no number.
   void add(const Reading& reading, double seconds);
 
+  // For one that has proved to be a warm-up.
+  void forget_first();
+
   [[nodiscard]] std::size_t size() const { return taken_.size() - interrupted(); }
   [[nodiscard]] std::size_t interrupted() const;
   [[nodiscard]] bool is_judging() const { return is_judging_; }

@@ -42,7 +42,7 @@ enum class CopyQueue {
 struct ContentionSensors {
   std::function<TimeSlices(double seconds)> time_slices;
   std::function<CopyQueue()> copy_queue;
-  // The host link's traffic by the driver's counters, if it has any. That takes 40 ms.
+  // The host link's traffic by the driver's counters, if it has any. That takes 20 to 40 ms.
   std::function<Number()> link_gb_s;
 };
 

@@ -5,6 +5,7 @@
 #include <list>
 #include <map>
 #include <optional>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -34,6 +35,8 @@ class Gpu : public Target {
 
   // The other GPUs that the task uses, by index. A Node opens them.
   std::map<int, Gpu*> partners;
+  // Of each case that is sampled in rounds, its median in the latest.
+  std::map<std::string, double> round_medians;
   // If set, it is called whenever a wait for this GPU has ended.
   std::function<void()> on_progress;
 

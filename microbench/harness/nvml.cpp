@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <future>
 #include <vector>
 
 #include "base/text.hpp"
@@ -173,8 +174,11 @@ std::optional<unsigned> NvmlDevice::pcie_width() const {
 Number NvmlDevice::pcie_traffic_gb_s() const {
   constexpr int kSent = 0;
   constexpr int kReceived = 1;
-  const auto kb_s = std::max(query("nvmlDeviceGetPcieThroughput", handle_, kSent),
-                             query("nvmlDeviceGetPcieThroughput", handle_, kReceived));
+  // Each count takes 20 ms.
+  const auto count = [this](int way) { return query("nvmlDeviceGetPcieThroughput", handle_, way); };
+  auto sent = std::async(std::launch::async, count, kSent);
+  const auto received = count(kReceived);
+  const auto kb_s = std::max(sent.get(), received);
   return kb_s ? Number(*kb_s * 1e-6) : Number();
 }
 

@@ -91,6 +91,16 @@ void fill_pattern(const Region& region, std::uint64_t seed) {
   check(cudaDeviceSynchronize(), "fill a buffer");
 }
 
+std::uint64_t fill_afresh(const Region& region) {
+  const std::uint64_t seed = fresh_seed();
+  fill_pattern(region, seed);
+  return seed;
+}
+
+bool begins_with_pattern(const Region& region, std::uint64_t seed) {
+  return *words_of(region) == pattern_word(seed, 0);
+}
+
 void verify_pattern(const Region& region, std::uint64_t seed, const std::string& what) {
   if (const auto wrong = count_wrong(region, seed); wrong != 0) {
     throw CorruptCopy(what + " left " + std::to_string(wrong) + " of " +

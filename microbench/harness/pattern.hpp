@@ -22,6 +22,12 @@ std::uint64_t fresh_seed();
 // whole number of 8-byte words.
 void fill_pattern(const Region& region, std::uint64_t seed);
 
+// The same with a fresh seed, which it returns.
+std::uint64_t fill_afresh(const Region& region);
+
+// Of host memory.
+bool begins_with_pattern(const Region& region, std::uint64_t seed);
+
 // Throws CorruptCopy, naming `what`.
 void verify_pattern(const Region& region, std::uint64_t seed, const std::string& what);
 

@@ -1,5 +1,7 @@
 #include "harness/sampler.hpp"
 
+#include <cmath>
+
 #include "base/statistics.hpp"
 #include "base/stopwatch.hpp"
 #include "harness/clean_samples.hpp"
@@ -12,10 +14,11 @@ namespace {
 constexpr std::size_t kMaxSamples = 30;
 constexpr std::size_t kFewSamples = 3;
 
-void take_one(const Sampler& sample, CleanSamples& clean) {
+Reading take_one(const Sampler& sample, CleanSamples& clean) {
   const Stopwatch watch;
   const Reading reading = sample();
   clean.add(reading, watch.seconds());
+  return reading;
 }
 
 double patience_seconds(Effort effort) {
@@ -40,22 +43,36 @@ Sampler past_surges(Gpu& gpu, Sampler sample) {
   };
 }
 
-// The fit takes one median from each round, and the rounds give the interval.
-Series sample_for_round(const Trial& trial, double tolerance, const Target& target) {
+bool agree(double reading, double other) {
+  return std::abs(reading - other) < kDeviceTolerance * other;
+}
+
+// The fit takes one median from each round, and the rounds give the interval. A round is over once
+// a sample agrees with the round before, or the first two with each other.
+Series sample_for_round(const Trial& trial, double tolerance, const Target& target,
+                        double round_before) {
   constexpr double kEnoughSeconds = 0.01;
-  CleanSamples clean(target.others, tolerance, trial.takes_turns);
   // A copy engine's work of that length needs no warm-up.
-  constexpr double kWarmSeconds = 0.02;
-  const Reading first = trial.sample();
-  if (!trial.takes_turns && first.seconds > kWarmSeconds) {
-    clean.add(first, first.seconds);
-    return clean.series();
-  }
+  constexpr double kWarmSeconds = 0.01;
+  const bool is_alone = !target.others.takes_turns();
+  CleanSamples clean(target.others, tolerance, trial.takes_turns);
+  const Reading first = take_one(trial.sample, clean);
+  if (!trial.takes_turns && first.seconds > kWarmSeconds) return clean.series();
+  if (is_alone && agree(first.value, round_before)) return clean.series();
   const Stopwatch watch;
-  do {
+  const Reading second = take_one(trial.sample, clean);
+  if (is_alone && agree(first.value, second.value) && clean.size() == 2) return clean.series();
+  clean.forget_first();
+  if (is_alone && agree(second.value, round_before)) return clean.series();
+  while (clean.size() < kFewSamples && (clean.is_judging() || watch.seconds() < kEnoughSeconds))
     take_one(trial.sample, clean);
-  } while (clean.size() < kFewSamples && (clean.is_judging() || watch.seconds() < kEnoughSeconds));
   return clean.series();
+}
+
+// A first sample that lies among the later ones was no colder than they.
+bool first_is_warm(const std::vector<double>& samples) {
+  const auto [least, most] = std::minmax_element(samples.begin() + 1, samples.end());
+  return *least <= samples.front() && samples.front() <= *most;
 }
 
 // They differ in their work, so each must see to its own interruptions.
@@ -63,6 +80,15 @@ Series sample_items(const Trial& trial, unsigned items) {
   CleanSamples all({}, 0, false);
   while (all.size() < items) take_one(trial.sample, all);
   return all.series();
+}
+
+Series sample_case(const Case& next, const Trial& trial, const Task& task, Gpu& gpu) {
+  if (next.items > 0) return sample_items(trial, next.items);
+  if (task.round == 0) return sample_until_stable(trial, next.tolerance, gpu);
+  double& latest = gpu.round_medians[task.name() + describe(next.params)];
+  Series series = sample_for_round(trial, next.tolerance, gpu, latest);
+  latest = median(series.samples);
+  return series;
 }
 
 std::optional<Outcome> run_case(const Case& next, const Task& task, Gpu& gpu,
@@ -77,16 +103,16 @@ std::optional<Outcome> run_case(const Case& next, const Task& task, Gpu& gpu,
     return Outcome{series.params, median(series.samples)};
   };
   try {
+    const Stopwatch watch;
     const Scout scout = make_scout(gpu.others, emit);
     Trial trial = next.prepare(gpu, [&](const Fields& candidate, const Sampler& sample) {
       return scout(candidate, past_surges(gpu, sample));
     });
     if (next.items == 0 && !next.scarce) trial.sample = past_surges(gpu, trial.sample);
-    const auto repeat = task.round > 0 ? sample_for_round : sample_until_stable;
-    Series series =
-        next.items > 0 ? sample_items(trial, next.items) : repeat(trial, next.tolerance, gpu);
+    Series series = sample_case(next, trial, task, gpu);
     if (trial.verify) trial.verify();
     series.params = trial.shape;
+    if (!trial.takes_turns && sink.on_immune) sink.on_immune(watch.seconds());
     return emit(std::move(series));
   } catch (const Unmeasurable& gap) {
     sink.on_gap({std::string(task.probe->name), params, gap.cause, gap.what()});
@@ -108,11 +134,12 @@ void require_idle_engines(const Task& task, const Gpu& gpu) {
 }  // namespace
 
 Series sample_until_stable(const Trial& trial, double tolerance, const Target& target) {
-  trial.sample();
   CleanSamples clean(target.others, tolerance, trial.takes_turns);
+  take_one(trial.sample, clean);
   const Stopwatch watch;
-  for (;;) {
-    take_one(trial.sample, clean);
+  for (std::size_t taken = 1; taken < kMinSamples; ++taken) take_one(trial.sample, clean);
+  if (clean.size() < kMinSamples || !first_is_warm(clean.series().samples)) clean.forget_first();
+  for (;; take_one(trial.sample, clean)) {
     if (clean.size() < kMinSamples) continue;
     Series series = clean.series();
     series.stable = is_stable(series.samples, tolerance);
@@ -166,10 +193,11 @@ bool run_watched_plan(const Plan& plan, const Task& task, Gpu& gpu, Watch& watch
     at_both_ends(&Watch::check_turns);
     release();
   };
+  const RecordSink watched{hold, sink.on_gap, [&](double seconds) { watch.excuse(seconds); }};
   bool quiet = true;
   try {
     require_idle_engines(task, gpu);
-    run_plan(plan, task, gpu, plan.is_watched ? RecordSink{hold, sink.on_gap} : sink);
+    run_plan(plan, task, gpu, plan.is_watched ? watched : sink);
     if (plan.is_watched) at_both_ends(&Watch::end);
   } catch (const Disturbed& disturbance) {
     sink.on_gap(task.gap(Gap::Cause::disturbed, disturbance.what()));

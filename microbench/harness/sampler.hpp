@@ -13,12 +13,15 @@ namespace warpgauge {
 // Six is the fewest that give a median a 95% interval.
 inline constexpr std::size_t kMinSamples = 6;
 
-// Warms up, then samples until the median is stable, or until patience runs out.
+// Samples until the median is stable, or until patience runs out. The first sample is a warm-up,
+// unless it lies among the next five.
 Series sample_until_stable(const Trial& trial, double tolerance, const Target& target);
 
 struct RecordSink {
   std::function<void(const Series&)> on_series;
   std::function<void(const Gap&)> on_gap;
+  // Hears how long a case took that another process's kernels cannot spoil unseen.
+  std::function<void(double seconds)> on_immune{};
 };
 
 // A scout that hands what it samples to `on_series`.

@@ -68,6 +68,13 @@ struct Target {
                          16 * kMiB);
   }
 
+  // The share of a pass over DRAM after which L2 holds nothing of the pass's start, nor of what
+  // came before it.
+  [[nodiscard]] double share_to_turn_l2_over(std::size_t pass_bytes) const {
+    const std::size_t enough = std::max(4 * cached_bytes, 256 * kMiB);
+    return std::min(1.0, static_cast<double>(enough) / static_cast<double>(pass_bytes));
+  }
+
   // Picks by --quick, the default and --full.
   template <class T>
   [[nodiscard]] T by_effort(T quick, T normal, T full) const {

@@ -90,14 +90,19 @@ double wake_up(const Gpu& gpu) {
   return previous;
 }
 
-Sampler steady_state_timer(const Gpu& gpu, Work work) {
-  return [&gpu, work = std::move(work), events = std::make_shared<Events>()] {
-    work(gpu.stream());
-    record(events->start, gpu.stream());
-    work(gpu.stream());
-    record(events->stop, gpu.stream());
-    return events->reading(measure_sm_mhz(gpu), 1);
-  };
+Sampler steady_state_timer(const Gpu& gpu, const Work& work) {
+  return steady_state_timer(gpu, work, work);
+}
+
+Sampler steady_state_timer(const Gpu& gpu, Work lead, Work work) {
+  return
+      [&gpu, lead = std::move(lead), work = std::move(work), events = std::make_shared<Events>()] {
+        lead(gpu.stream());
+        record(events->start, gpu.stream());
+        work(gpu.stream());
+        record(events->stop, gpu.stream());
+        return events->reading(measure_sm_mhz(gpu), 1);
+      };
 }
 
 Sampler gated_timer(const Gpu& gpu, std::vector<Work> lanes, double count) {

@@ -22,7 +22,9 @@ double wake_up(const Gpu& gpu);
 
 // Runs the work twice and times the second by events. The first hides the launch, and leaves the
 // caches as the second leaves them, so dirty lines carried in balance those left behind.
-Sampler steady_state_timer(const Gpu& gpu, Work work);
+Sampler steady_state_timer(const Gpu& gpu, const Work& work);
+// The same where a shorter `lead` does all that the first run is for.
+Sampler steady_state_timer(const Gpu& gpu, Work lead, Work work);
 
 // Queues one or two pieces of work, on a stream each, behind a gate, and times by events until both
 // end. So the host's speed at enqueueing is no part of the figure.

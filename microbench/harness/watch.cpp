@@ -21,6 +21,9 @@ constexpr double kBusyShare = 0.25;
 constexpr double kCopyingGbS = 1;
 constexpr double kCountInterval = 0.5;
 constexpr double kLongestWipe = 1;
+// Freeing enough memory to matter takes longer.
+constexpr double kFreshSeconds = 0.001;
+constexpr int kUnevenInARow = 3;
 
 }  // namespace
 
@@ -30,14 +33,25 @@ Watch::Watch(ContentionSensors sensors, Contention& known, int device, double pa
       device_(device),
       patience_seconds_(patience_seconds) {}
 
+double Watch::unchecked_seconds() const { return since_check_.seconds() - excused_seconds_; }
+
+void Watch::restart_clock() {
+  since_check_ = {};
+  excused_seconds_ = 0;
+}
+
 // The test copies are quick but can mislead, so the slow counters have the say on any change.
 bool Watch::senses_copies() {
-  const CopyQueue queue = sensors_.copy_queue();
+  CopyQueue queue = sensors_.copy_queue();
+  if (!is_stale_ && !known_.copies && queue == CopyQueue::uneven) {
+    // A restless host must not cost a count at every task.
+    if (was_acquitted_ && since_counted_.seconds() < kCountInterval) return false;
+    // It spoils a test now and then, and another's copies spoil nearly every one.
+    for (int seen = 1; seen < kUnevenInARow && queue == CopyQueue::uneven; ++seen)
+      queue = sensors_.copy_queue();
+  }
   if (queue == CopyQueue::long_wait) return true;
   if (!is_stale_ && (queue == CopyQueue::uneven) == known_.copies) return known_.copies;
-  // A restless host must not cost a count at every task.
-  if (!is_stale_ && !known_.copies && was_acquitted_ && since_counted_.seconds() < kCountInterval)
-    return false;
   const bool copies = sensors_.link_gb_s() >= kCopyingGbS;
   was_acquitted_ = !copies && queue == CopyQueue::uneven;
   since_counted_ = {};
@@ -69,7 +83,8 @@ bool Watch::survey() {
 }
 
 void Watch::begin() {
-  if (!is_stale_) settle_copies();
+  const auto ended = std::exchange(since_end_, {});
+  if (!is_stale_ && !(ended && ended->seconds() < kFreshSeconds)) settle_copies();
   for (const Stopwatch waited; is_stale_ && !survey();) {
     if (waited.seconds() < patience_seconds_) continue;
     throw NeverFree(
@@ -78,12 +93,12 @@ void Watch::begin() {
                     "that it was watched, and did not leave within {} s",
                     100 * known_.share, patience_seconds_));
   }
-  since_check_ = {};
+  restart_clock();
 }
 
 void Watch::check_turns() {
   // A long case is followed by a long check, so that all time is watched alike.
-  const double in_proportion = since_check_.seconds() * kShortestCheck / kCheckInterval;
+  const double in_proportion = unchecked_seconds() * kShortestCheck / kCheckInterval;
   TimeSlices seen = sensors_.time_slices(std::clamp(in_proportion, kShortestCheck, kSurvey / 2));
   // One turn is a large share of a short check, so the check goes on until that has evened out.
   while (seen.share() > kHarmlessShare + (2 * known_.share)) {
@@ -95,16 +110,19 @@ void Watch::check_turns() {
     seen.seconds += more.seconds;
     seen.lost_seconds += more.lost_seconds;
   }
-  since_check_ = {};
+  restart_clock();
 }
 
 void Watch::end() {
   check_turns();
-  if (known_.copies || !senses_copies()) return;
-  is_stale_ = true;
-  throw Disturbed("another process began copying to or from this GPU");
+  if (known_.copies) return;
+  if (senses_copies()) {
+    is_stale_ = true;
+    throw Disturbed("another process began copying to or from this GPU");
+  }
+  since_end_.emplace();
 }
 
-bool Watch::is_due() const { return since_check_.seconds() >= kCheckInterval; }
+bool Watch::is_due() const { return unchecked_seconds() >= kCheckInterval; }
 
 }  // namespace warpgauge

@@ -1,6 +1,8 @@
 // Decides when to check for other processes on the GPU, and what to make of what is seen.
 #pragma once
 
+#include <optional>
+
 #include "base/error.hpp"
 #include "base/stopwatch.hpp"
 #include "harness/contention.hpp"
@@ -29,11 +31,16 @@ class Watch {
   // After a task: the same, and that no copies have begun.
   void end();
 
+  // That much of the time since the last check needs none.
+  void excuse(double seconds) { excused_seconds_ += seconds; }
+
   [[nodiscard]] bool is_due() const;
 
  private:
   bool senses_copies();
   void settle_copies();
+  [[nodiscard]] double unchecked_seconds() const;
+  void restart_clock();
 
   ContentionSensors sensors_;
   Contention& known_;
@@ -42,7 +49,9 @@ class Watch {
   bool is_stale_ = true;
   bool was_acquitted_ = false;  // of uneven copies, by the last count
   Stopwatch since_check_;
+  double excused_seconds_ = 0;
   Stopwatch since_counted_;
+  std::optional<Stopwatch> since_end_;  // of a task, where no copies were found
 };
 
 }  // namespace warpgauge

@@ -10,8 +10,9 @@ namespace {
 using Query = std::optional<unsigned> (NvmlDevice::*)() const;
 
 Reading query_under_load(Gpu& gpu, Query query) {
-  constexpr int kMostCopies = 64;
-  const Region host = gpu.host_buffer(HostMemory::pinned);
+  constexpr int kMostCopies = 256;
+  const Region whole = gpu.host_buffer(HostMemory::pinned);
+  const Region host = whole.first(whole.bytes / 4);
   for (int copies = 1; copies <= kMostCopies; copies *= 2) {
     const Stopwatch watch;
     for (int copy = 0; copy < copies; ++copy) {

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <memory>
+#include <utility>
 
 #include "base/text.hpp"
 #include "harness/launch.cuh"
@@ -51,32 +53,67 @@ void enqueue_copy(const Gpu& gpu, const Region& source, const Region& destinatio
          source.bytes);
 }
 
-Trial prepare_copies(Gpu& gpu, const Link& link, Flow flow, Mover mover, std::size_t bytes) {
+Transfer transfer_of(const Gpu& gpu, const Region& source, const Region& destination, Mover mover,
+                     unsigned count, const std::string& name, std::uint64_t seed) {
+  return {copies(gpu, source, destination, mover, count),
+          [=, what = name + " on GPU " + std::to_string(gpu.index)] {
+            verify_pattern(destination, seed, what);
+          }};
+}
+
+// The seed of what a verified copy left at the far end. Filling host memory takes longer than the
+// copy does, so the copy back starts from that.
+using Landed = std::shared_ptr<std::optional<std::uint64_t>>;
+
+std::uint64_t seed_inbound(const Gpu& gpu, const Region& far, const Landed& landed) {
+  const auto seed = std::exchange(*landed, {});
+  if (seed && far.device == kHost && begins_with_pattern(far, *seed)) {
+    gpu.clear(gpu.workspace().data, far.bytes);
+    return *seed;
+  }
+  return fill_afresh(far);
+}
+
+Trial prepare_copies(Gpu& gpu, const Link& link, Flow flow, Mover mover, std::size_t bytes,
+                     const Landed& landed) {
   // Small copies go in batches, beside which the timer's own cost is small.
   const auto count = static_cast<unsigned>(std::clamp<std::size_t>(8 * kMiB / bytes, 1, 32));
   const Region far = link.far_end(gpu);
   const bool is_encrypted = far.device == kHost && gpu.device.encrypts_copies();
   if (is_encrypted && flow == Flow::duplex) require_queued_copies(gpu.device);
-  const std::size_t outbound_at = flow == Flow::duplex ? bytes : 0;
   std::vector<Transfer> transfers;
   if (flow != Flow::outbound) {
-    transfers.push_back(prepare_transfer(gpu, far.first(bytes), gpu.workspace().first(bytes), mover,
-                                         count, "a copy from " + link.name));
+    const Region destination = gpu.workspace().first(bytes);
+    transfers.push_back(transfer_of(gpu, far.first(bytes), destination, mover, count,
+                                    "a copy from " + link.name,
+                                    seed_inbound(gpu, far.first(bytes), landed)));
   }
+  std::optional<std::uint64_t> sent;
   if (flow != Flow::inbound) {
-    transfers.push_back(prepare_transfer(gpu, gpu.workspace().part(outbound_at, bytes),
-                                         far.part(outbound_at, bytes), mover, count,
-                                         "a copy to " + link.name));
+    const std::size_t offset = flow == Flow::duplex ? bytes : 0;
+    const Region source = gpu.workspace().part(offset, bytes);
+    sent = fill_afresh(source);
+    transfers.push_back(transfer_of(gpu, source, far.part(offset, bytes), mover, count,
+                                    "a copy to " + link.name, *sent));
   }
   const auto lanes = collect(transfers, &Transfer::work);
   // No gate holds a copy that blocks the host.
   return {mover == Mover::staged || is_encrypted ? host_timer(gpu, lanes.front(), count)
                                                  : gated_timer(gpu, lanes, count),
           {},
-          [transfers] {
+          [=] {
             for (const Transfer& transfer : transfers) transfer.verify();
+            if (flow == Flow::outbound) *landed = sent;
           },
           mover == Mover::kernel};
+}
+
+Case case_of(const Link& link, Flow flow, Mover mover, std::size_t bytes, const Landed& landed) {
+  const Option one_way = flow == Flow::inbound ? link.inbound : link.outbound;
+  return {{flow == Flow::duplex ? link::kDirection("duplex") : one_way,
+           mover == Mover::kernel ? link::kBy("kernel") : link::kBy("engine"), link::kBytes(bytes)},
+          [=](Gpu& gpu) { return prepare_copies(gpu, link, flow, mover, bytes, landed); },
+          kHostTolerance};
 }
 
 // A kernel's copy must fit between another process's turns.
@@ -98,20 +135,11 @@ Work copies(const Gpu& gpu, const Region& source, const Region& destination, Mov
 
 Transfer prepare_transfer(const Gpu& gpu, const Region& source, const Region& destination,
                           Mover mover, unsigned count, const std::string& name) {
-  const std::uint64_t seed = fresh_seed();
-  fill_pattern(source, seed);
-  return {copies(gpu, source, destination, mover, count),
-          [=, what = name + " on GPU " + std::to_string(gpu.index)] {
-            verify_pattern(destination, seed, what);
-          }};
+  return transfer_of(gpu, source, destination, mover, count, name, fill_afresh(source));
 }
 
 Case copy_case(const Link& link, Flow flow, Mover mover, std::size_t bytes) {
-  const Option one_way = flow == Flow::inbound ? link.inbound : link.outbound;
-  return {{flow == Flow::duplex ? link::kDirection("duplex") : one_way,
-           mover == Mover::kernel ? link::kBy("kernel") : link::kBy("engine"), link::kBytes(bytes)},
-          [=](Gpu& gpu) { return prepare_copies(gpu, link, flow, mover, bytes); },
-          kHostTolerance};
+  return case_of(link, flow, mover, bytes, std::make_shared<Landed::element_type>());
 }
 
 std::vector<Case> copy_sweep(const Target& target, const Link& link, Mover mover,
@@ -123,8 +151,9 @@ std::vector<Case> copy_sweep(const Target& target, const Link& link, Mover mover
   std::ranges::reverse(sizes);
   std::vector<Case> cases;
   for (const std::size_t bytes : sizes) {
-    for (const Flow flow : {Flow::inbound, Flow::outbound})
-      cases.push_back(copy_case(link, flow, mover, bytes));
+    const auto landed = std::make_shared<Landed::element_type>();
+    for (const Flow flow : {Flow::outbound, Flow::inbound})
+      cases.push_back(case_of(link, flow, mover, bytes, landed));
   }
   return cases;
 }

@@ -1,6 +1,7 @@
 // DRAM bandwidth on random data. The peak is the largest footprint, not the best one: smaller ones
 // are flattered by L2. cudaMemcpy runs on the same buffers, for comparison.
 #include <bit>
+#include <cmath>
 
 #include "harness/launch.cuh"
 #include "harness/plan.hpp"
@@ -29,10 +30,17 @@ Sampler dram_stream(const Gpu& gpu, Op op, const StreamBuffers& buffers, const S
   const dim3 grid(
       buffers.bytes / shape.tile_bytes(),
       std::max<std::size_t>(1, gpu.dram_pass_bytes(2 * kShortestRunBytes) / 2 / buffers.bytes));
-  const Work work = [=, &gpu](cudaStream_t on) {
-    launch(kernel, {on, grid, shape.threads}, buffers, gpu.results<unsigned>());
+  const auto over = [&](dim3 blocks) -> Work {
+    return [=, &gpu](cudaStream_t on) {
+      launch(kernel, {on, blocks, shape.threads}, buffers, gpu.results<unsigned>());
+    };
   };
-  return as_rate(steady_state_timer(gpu, work), bytes_moved(op, buffers.bytes) * grid.y);
+  const auto part_of = [&](unsigned count, std::size_t bytes) {
+    return static_cast<unsigned>(std::ceil(count * gpu.share_to_turn_l2_over(bytes)));
+  };
+  const dim3 lead(part_of(grid.x, buffers.bytes), part_of(grid.y, buffers.bytes * grid.y));
+  return as_rate(steady_state_timer(gpu, over(lead), over(grid)),
+                 bytes_moved(op, buffers.bytes) * grid.y);
 }
 
 StreamShape tune(const Gpu& gpu, Op op, std::size_t footprint, const Scout& scout) {

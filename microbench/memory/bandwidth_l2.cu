@@ -41,10 +41,14 @@ Sampler l2_stream(const Gpu& gpu, Op op, const StreamBuffers& buffers, const Str
                   std::int64_t cycles) {
   const unsigned blocks = shape.blocks_per_sm * gpu.sm_count;
   const auto tiles = static_cast<unsigned>(buffers.bytes / shape.tile_bytes() / blocks);
-  const Sampler timer = steady_state_timer(gpu, [=, &gpu,
-                                                 kernel = kernel_for(op, shape)](cudaStream_t on) {
-    launch(kernel, {on, blocks, shape.threads}, buffers, tiles, cycles, gpu.results<unsigned>());
-  });
+  const auto lasting = [&](std::int64_t time) -> Work {
+    return [=, &gpu, kernel = kernel_for(op, shape)](cudaStream_t on) {
+      launch(kernel, {on, blocks, shape.threads}, buffers, tiles, time, gpu.results<unsigned>());
+    };
+  };
+  constexpr std::int64_t kLeadCycles = 200'000;
+  const Sampler timer =
+      steady_state_timer(gpu, lasting(std::min(cycles, kLeadCycles)), lasting(cycles));
   return [=, &gpu, warps = blocks * shape.threads / kWarpLanes] {
     const Reading reading = timer();
     const auto passes = gpu.fetch_results<unsigned>(warps);

@@ -100,6 +100,17 @@ std::vector<Pattern> patterns() {
   return all;
 }
 
+// The start of the work: enough to fill a cache with its window, or to turn L2 over.
+Layout lead_of(const Target& target, Layout layout) {
+  if (layout.is_in_dram()) {
+    const std::size_t touched = std::min(layout.window_bytes, layout.line_bytes());
+    layout.blocks = static_cast<unsigned>(layout.blocks * target.share_to_turn_l2_over(touched));
+  } else {
+    layout.passes /= 4;
+  }
+  return layout;
+}
+
 template <Cache Policy>
 Plan plan_gathers(const std::function<Layout(const Pattern&)>& layout_of) {
   Plan plan;
@@ -110,16 +121,19 @@ Plan plan_gathers(const std::function<Layout(const Pattern&)>& layout_of) {
       const std::size_t alignment = std::max<std::size_t>(1, layout.block_step_bytes);
       const auto start = reinterpret_cast<std::uintptr_t>(gpu.workspace().data);
       const Region memory = gpu.workspace().part(-start % alignment, layout.footprint());
-      fill_pattern(memory, fresh_seed());
+      fill_afresh(memory);
       const auto kernel = gather_kernel<Policy>(pattern);
       prefer_l1(kernel);
-      const Work work = [=, &gpu](cudaStream_t on) {
-        launch(kernel, {on, layout.blocks, layout.threads}, memory.data, pattern, layout,
-               gpu.results<unsigned>());
+      const auto over = [&](const Layout& part) -> Work {
+        return [=, &gpu](cudaStream_t on) {
+          launch(kernel, {on, part.blocks, part.threads}, memory.data, pattern, part,
+                 gpu.results<unsigned>());
+        };
       };
       const double useful = static_cast<double>(pattern.width_bytes) * kLoadsPerThread *
                             layout.threads * layout.blocks * layout.passes;
-      return Trial{as_rate(steady_state_timer(gpu, work), useful)};
+      return Trial{
+          as_rate(steady_state_timer(gpu, over(lead_of(gpu, layout)), over(layout)), useful)};
     };
     plan.add(merged(pattern.fields(), {kFootprint(layout.footprint()), kThreads(layout.threads)}),
              prepare);

@@ -1,5 +1,7 @@
 // DRAM's read rate against the warps resident on an SM and the bytes that each thread has in
 // flight. The grid is persistent, so that the number of warps is exactly the one asked for.
+#include <memory>
+
 #include "harness/launch.cuh"
 #include "harness/plan.hpp"
 #include "memory/stream.cuh"
@@ -35,12 +37,16 @@ Trial prepare(const Gpu& gpu, std::size_t footprint, const StreamShape& shape) {
       smaller(static_cast<double>(round_bytes) / kLongestRequestNs, gpu.device.pin_rate_gb_s());
   const std::size_t part_bytes = gpu.between_turns(footprint, gb_s, 64 * round_bytes);
   const auto tiles_each = static_cast<unsigned>(part_bytes / round_bytes);
-  const Work work = [=, &gpu, launches = std::size_t{0}](cudaStream_t on) mutable {
-    StreamBuffers part = buffers;
-    part.source += launches++ % (footprint / part_bytes) * (part_bytes / kAccessBytes);
-    launch(kernel, {on, blocks, shape.threads}, part, tiles_each, 0, gpu.results<unsigned>());
+  const auto reading = [&, launches = std::make_shared<std::size_t>(0)](unsigned tiles) -> Work {
+    return [=, &gpu](cudaStream_t on) {
+      StreamBuffers part = buffers;
+      part.source += (*launches)++ % (footprint / part_bytes) * (part_bytes / kAccessBytes);
+      launch(kernel, {on, blocks, shape.threads}, part, tiles, 0, gpu.results<unsigned>());
+    };
   };
-  return {as_rate(steady_state_timer(gpu, work), static_cast<double>(round_bytes * tiles_each))};
+  const auto lead = static_cast<unsigned>(tiles_each * gpu.share_to_turn_l2_over(part_bytes));
+  return {as_rate(steady_state_timer(gpu, reading(lead), reading(tiles_each)),
+                  static_cast<double>(round_bytes * tiles_each))};
 }
 
 }  // namespace

@@ -41,6 +41,34 @@ TEST_CASE("sampling warms up, and goes on until the median is stable") {
   CHECK_FALSE(restless.stable);
 }
 
+TEST_CASE("the first sample counts only if it lies among the next five") {
+  const auto sampled = [](std::vector<double> values) {
+    const auto reading = [&, next = 0U]() mutable { return Reading{values.at(next++), 1, 1}; };
+    return sample_until_stable({.sample = reading, .takes_turns = false}, 0.1, {}).samples;
+  };
+  using Values = std::vector<double>;
+  CHECK(sampled({101, 100, 102, 100, 100, 100}) == Values{101, 100, 102, 100, 100, 100});
+  CHECK(sampled({103, 100, 102, 100, 100, 100, 99}) == Values{100, 102, 100, 100, 100, 99});
+  CHECK(sampled({99, 100, 102, 100, 100, 100, 101}) == Values{100, 102, 100, 100, 100, 101});
+}
+
+TEST_CASE("a round ends once a sample agrees with the first, or with the round before") {
+  using Values = std::vector<double>;
+  Gpu gpu(Target{});
+  const auto round_of = [&](const Values& values) {
+    Values taken;
+    const auto reading = [&, next = 0U](Gpu&) mutable { return Reading{values.at(next++), 1, 0}; };
+    run_plan({{plain_case({}, reading, kHostTolerance)}},
+             {.probe = find_probe("launch.cold"), .round = 1}, gpu,
+             {[&](const Series& series) { taken = series.samples; }, {}});
+    return taken;
+  };
+  CHECK(round_of({1000, 1001}) == Values{1000, 1001});
+  CHECK(round_of({1003}) == Values{1003});
+  CHECK(round_of({1100, 1002}) == Values{1002});
+  CHECK(round_of({2000, 2001}) == Values{2000, 2001});
+}
+
 TEST_CASE("a round takes a warm-up and a few samples, however restless they are") {
   double next = 0;
   std::vector<double> taken;

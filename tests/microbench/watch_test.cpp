@@ -61,14 +61,16 @@ struct Recorded {
   }
 };
 
-// A sleep's length varies, so its samples are not judged.
-Case slow_case(const std::function<void()>& meanwhile = [] {}) {
+// A sleep's length varies, and with the host's tolerance its samples are not judged by that.
+Case slow_case(const std::function<void()>& meanwhile = [] {}, bool takes_turns = true) {
   const Sampler sample = [=] {
     meanwhile();
     std::this_thread::sleep_for(std::chrono::milliseconds(7));
     return Reading{1, 1, 1};
   };
-  return {{}, [=](Gpu&) { return Trial{.sample = sample, .takes_turns = false}; }};
+  return {{},
+          [=](Gpu&) { return Trial{.sample = sample, .takes_turns = takes_turns}; },
+          kHostTolerance};
 }
 
 }  // namespace
@@ -81,6 +83,13 @@ TEST_CASE("on a quiet GPU every sample is kept, and each long case is followed b
   CHECK(run.gaps.empty());
   CHECK(shared.looks == 4);
   CHECK_FALSE(shared.gpu.others.is_present());
+}
+
+TEST_CASE("a copy engine's cases are checked only at their task's end") {
+  SharedGpu shared;
+  const Case copies = slow_case([] {}, false);
+  CHECK(Recorded({{copies, copies}}, shared).series.size() == 2);
+  CHECK(shared.looks == 2);
 }
 
 TEST_CASE("field fault 8: a process that mostly rests is measured beside, and is no alarm") {
@@ -146,6 +155,38 @@ TEST_CASE("field fault 8: uneven copies are another process's only if the link's
   CHECK(Recorded({{slow_case()}}, large).series.at(0).beside_copies);
   CHECK_THAT(Recorded({{slow_case()}}, large, &verify::kKernels).gaps.at(0).reason,
              has_text("copying"));
+}
+
+TEST_CASE("copies that are uneven once or twice cost no count, and three times do") {
+  int uneven = 0;
+  int counts = 0;
+  Contention others;
+  Watch watch({[](double seconds) { return TimeSlices{seconds}; },
+               [&] { return uneven-- > 0 ? CopyQueue::uneven : CopyQueue::empty; },
+               [&] {
+                 ++counts;
+                 return Number(0);
+               }},
+              others);
+  watch.begin();
+  counts = 0;
+  uneven = 2;
+  watch.end();
+  CHECK(counts == 0);
+  uneven = 3;
+  watch.end();
+  CHECK(counts == 1);
+}
+
+TEST_CASE("a task that does not follow the last at once waits for what was freed between them") {
+  SharedGpu shared;
+  Watch watch = shared.watch(1);
+  watch.begin();
+  watch.end();
+  std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  shared.long_waits = 20;
+  watch.begin();
+  CHECK(shared.long_waits < 0);
 }
 
 TEST_CASE("field fault 8: copies that begin during a task end it, and are over only once counted") {

@@ -361,7 +361,7 @@ PROBES: dict[str, Kernels] = {
     "cache.l1_sets": {"lap_l1": timed_loads(THROUGH_L1)},
     "cache.l2_sets": {"lap_l2": timed_loads(PAST_L1)},
     "cache.l2_slices": {
-        "flood_two_lines": Expectation(
+        "flood_lines": Expectation(
             {r"REDG?\.E\.ADD\.F32.*": 2, r"MEMBAR\.SC\.GPU": 1}, Timed.STRETCH_BY_CLOCK
         )
     },
