@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.24)
-project(warpgauge VERSION 0.2.0 LANGUAGES C CXX
+project(warpgauge VERSION 0.3.0 LANGUAGES C CXX
   DESCRIPTION "Measures an NVIDIA GPU and fits the measurements into one hardware profile")
 
 set(cuda_by_default ON)
