@@ -47,6 +47,16 @@ __device__ inline void wait_for_block() {
   if (__syncthreads_count(1) == 0) __trap();
 }
 
+// True in one lane of a converged warp, the same each time. ptxas then knows that one lane issues,
+// and takes the operands from uniform registers.
+__device__ inline bool is_elected() {
+  unsigned elected = 0;
+#if __CUDA_ARCH__ >= 900
+  asm volatile("{ .reg .pred p; elect.sync _|p, -1; selp.u32 %0, 1, 0, p; }" : "=r"(elected));
+#endif
+  return elected != 0;
+}
+
 // `loop(n)` runs n iterations. Thread 0's timing is the valid one.
 template <class Loop>
 __device__ LoopTiming time_rounds(Rounds rounds, Loop loop) {

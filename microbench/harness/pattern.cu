@@ -97,10 +97,6 @@ std::uint64_t fill_afresh(const Region& region) {
   return seed;
 }
 
-bool begins_with_pattern(const Region& region, std::uint64_t seed) {
-  return *words_of(region) == pattern_word(seed, 0);
-}
-
 void verify_pattern(const Region& region, std::uint64_t seed, const std::string& what) {
   if (const auto wrong = count_wrong(region, seed); wrong != 0) {
     throw CorruptCopy(what + " left " + std::to_string(wrong) + " of " +

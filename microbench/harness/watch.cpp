@@ -84,7 +84,8 @@ bool Watch::survey() {
 
 void Watch::begin() {
   const auto ended = std::exchange(since_end_, {});
-  if (!is_stale_ && !(ended && ended->seconds() < kFreshSeconds)) settle_copies();
+  const bool is_fresh = ended && ended->seconds() < kFreshSeconds;
+  if (!is_stale_ && !is_fresh) settle_copies();
   for (const Stopwatch waited; is_stale_ && !survey();) {
     if (waited.seconds() < patience_seconds_) continue;
     throw NeverFree(

@@ -1,5 +1,5 @@
 // The first launch of a kernel, with the wait for it. CUDA loads a kernel when it is first used, so
-// each sample needs one that has never run. The warm-up takes the first, and with it the loading of
+// each sample needs one that has never run. The first warm-up also takes the loading of
 // the module.
 #include <array>
 #include <cstdlib>

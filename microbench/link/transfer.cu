@@ -1,6 +1,4 @@
 #include <algorithm>
-#include <memory>
-#include <utility>
 
 #include "base/text.hpp"
 #include "harness/launch.cuh"
@@ -53,67 +51,44 @@ void enqueue_copy(const Gpu& gpu, const Region& source, const Region& destinatio
          source.bytes);
 }
 
-Transfer transfer_of(const Gpu& gpu, const Region& source, const Region& destination, Mover mover,
-                     unsigned count, const std::string& name, std::uint64_t seed) {
-  return {copies(gpu, source, destination, mover, count),
-          [=, what = name + " on GPU " + std::to_string(gpu.index)] {
-            verify_pattern(destination, seed, what);
-          }};
+// Lines that the CPU has just written or read stay in its caches, and slow the next few copies by
+// up to a fifth. So the GPU writes the source of a copy that is long enough to give a rate.
+void fill_source(const Gpu& gpu, const Region& source, const Region& destination, Mover mover,
+                 std::uint64_t seed) {
+  if (source.device != kHost || mover == Mover::staged || source.bytes < 64 * kMiB)
+    return fill_pattern(source, seed);
+  fill_pattern(destination, seed);
+  enqueue_copy(gpu, destination, source, Mover::engine, gpu.stream());
+  gpu.clear(destination.data, destination.bytes);
+  gpu.synchronize();
 }
 
-// The seed of what a verified copy left at the far end. Filling host memory takes longer than the
-// copy does, so the copy back starts from that.
-using Landed = std::shared_ptr<std::optional<std::uint64_t>>;
-
-std::uint64_t seed_inbound(const Gpu& gpu, const Region& far, const Landed& landed) {
-  const auto seed = std::exchange(*landed, {});
-  if (seed && far.device == kHost && begins_with_pattern(far, *seed)) {
-    gpu.clear(gpu.workspace().data, far.bytes);
-    return *seed;
-  }
-  return fill_afresh(far);
-}
-
-Trial prepare_copies(Gpu& gpu, const Link& link, Flow flow, Mover mover, std::size_t bytes,
-                     const Landed& landed) {
+Trial prepare_copies(Gpu& gpu, const Link& link, Flow flow, Mover mover, std::size_t bytes) {
   // Small copies go in batches, beside which the timer's own cost is small.
   const auto count = static_cast<unsigned>(std::clamp<std::size_t>(8 * kMiB / bytes, 1, 32));
   const Region far = link.far_end(gpu);
   const bool is_encrypted = far.device == kHost && gpu.device.encrypts_copies();
   if (is_encrypted && flow == Flow::duplex) require_queued_copies(gpu.device);
+  const std::size_t outbound_at = flow == Flow::duplex ? bytes : 0;
   std::vector<Transfer> transfers;
   if (flow != Flow::outbound) {
-    const Region destination = gpu.workspace().first(bytes);
-    transfers.push_back(transfer_of(gpu, far.first(bytes), destination, mover, count,
-                                    "a copy from " + link.name,
-                                    seed_inbound(gpu, far.first(bytes), landed)));
+    transfers.push_back(prepare_transfer(gpu, far.first(bytes), gpu.workspace().first(bytes), mover,
+                                         count, "a copy from " + link.name));
   }
-  std::optional<std::uint64_t> sent;
   if (flow != Flow::inbound) {
-    const std::size_t offset = flow == Flow::duplex ? bytes : 0;
-    const Region source = gpu.workspace().part(offset, bytes);
-    sent = fill_afresh(source);
-    transfers.push_back(transfer_of(gpu, source, far.part(offset, bytes), mover, count,
-                                    "a copy to " + link.name, *sent));
+    transfers.push_back(prepare_transfer(gpu, gpu.workspace().part(outbound_at, bytes),
+                                         far.part(outbound_at, bytes), mover, count,
+                                         "a copy to " + link.name));
   }
   const auto lanes = collect(transfers, &Transfer::work);
   // No gate holds a copy that blocks the host.
   return {mover == Mover::staged || is_encrypted ? host_timer(gpu, lanes.front(), count)
                                                  : gated_timer(gpu, lanes, count),
           {},
-          [=] {
+          [transfers] {
             for (const Transfer& transfer : transfers) transfer.verify();
-            if (flow == Flow::outbound) *landed = sent;
           },
           mover == Mover::kernel};
-}
-
-Case case_of(const Link& link, Flow flow, Mover mover, std::size_t bytes, const Landed& landed) {
-  const Option one_way = flow == Flow::inbound ? link.inbound : link.outbound;
-  return {{flow == Flow::duplex ? link::kDirection("duplex") : one_way,
-           mover == Mover::kernel ? link::kBy("kernel") : link::kBy("engine"), link::kBytes(bytes)},
-          [=](Gpu& gpu) { return prepare_copies(gpu, link, flow, mover, bytes, landed); },
-          kHostTolerance};
 }
 
 // A kernel's copy must fit between another process's turns.
@@ -135,11 +110,20 @@ Work copies(const Gpu& gpu, const Region& source, const Region& destination, Mov
 
 Transfer prepare_transfer(const Gpu& gpu, const Region& source, const Region& destination,
                           Mover mover, unsigned count, const std::string& name) {
-  return transfer_of(gpu, source, destination, mover, count, name, fill_afresh(source));
+  const std::uint64_t seed = fresh_seed();
+  fill_source(gpu, source, destination, mover, seed);
+  return {copies(gpu, source, destination, mover, count),
+          [=, what = name + " on GPU " + std::to_string(gpu.index)] {
+            verify_pattern(destination, seed, what);
+          }};
 }
 
 Case copy_case(const Link& link, Flow flow, Mover mover, std::size_t bytes) {
-  return case_of(link, flow, mover, bytes, std::make_shared<Landed::element_type>());
+  const Option one_way = flow == Flow::inbound ? link.inbound : link.outbound;
+  return {{flow == Flow::duplex ? link::kDirection("duplex") : one_way,
+           mover == Mover::kernel ? link::kBy("kernel") : link::kBy("engine"), link::kBytes(bytes)},
+          [=](Gpu& gpu) { return prepare_copies(gpu, link, flow, mover, bytes); },
+          kHostTolerance};
 }
 
 std::vector<Case> copy_sweep(const Target& target, const Link& link, Mover mover,
@@ -151,9 +135,8 @@ std::vector<Case> copy_sweep(const Target& target, const Link& link, Mover mover
   std::ranges::reverse(sizes);
   std::vector<Case> cases;
   for (const std::size_t bytes : sizes) {
-    const auto landed = std::make_shared<Landed::element_type>();
-    for (const Flow flow : {Flow::outbound, Flow::inbound})
-      cases.push_back(case_of(link, flow, mover, bytes, landed));
+    for (const Flow flow : {Flow::inbound, Flow::outbound})
+      cases.push_back(copy_case(link, flow, mover, bytes));
   }
   return cases;
 }

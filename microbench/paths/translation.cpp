@@ -12,9 +12,10 @@ namespace {
 constexpr std::size_t kPageBytes = 2 * kMiB;
 constexpr std::size_t kLeastLines = 4096;
 
-// Most of the free memory, unless --max-memory forbids it or the workspace is larger.
+// Most of the free memory, unless others may need it, --max-memory forbids it, or the workspace is
+// larger.
 std::size_t spare_bytes(const Target& target) {
-  if (target.shares_memory()) return 0;
+  if (target.shares_memory() || target.others.is_present()) return 0;
   std::size_t bytes = target.free_bytes / 10 * 9;
   if (target.memory_limit != 0)
     bytes = std::min(bytes, target.memory_limit - target.workspace_bytes);
@@ -26,8 +27,6 @@ std::size_t spare_bytes(const Target& target) {
 template <>
 Plan plan_of<paths::kTranslation>(const Target& target) {
   const std::size_t spare = spare_bytes(target);
-  if (spare > 0 && target.others.is_present())
-    throw skipped("it takes nearly all free memory, which another process on this GPU may need");
   const std::size_t largest = std::max(spare, target.workspace_bytes) / kPageBytes * kPageBytes;
   auto spans = geometric_sizes(kPageBytes, largest - 1, target.by_effort(1, 2, 4), kPageBytes);
   spans.push_back(largest);

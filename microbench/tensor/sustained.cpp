@@ -1,19 +1,22 @@
 #include "tensor/sustained.hpp"
 
 #include <algorithm>
+#include <cmath>
+
+#include "base/text.hpp"
 
 namespace warpgauge {
 
 std::vector<Reading> sustained_samples(const std::vector<Reading>& heating,
                                        const std::vector<Reading>& timed) {
-  double best = 0;
-  for (const auto* launches : {&heating, &timed}) {
-    for (const Reading& launch : *launches) best = std::max(best, launch.value);
-  }
+  // Near the best, but not the best: a turn in a launch's short round makes it read high.
+  auto rates = collect(heating, &Reading::value);
+  std::ranges::sort(rates);
+  const double clean = rates.at(rates.size() * 9 / 10);
   std::vector<Reading> samples(kSustainedSamples, {0, 0, 0});
   std::size_t kept = 0;
   for (const Reading& launch : timed) {
-    if (launch.value < 0.98 * best) continue;
+    if (std::abs(launch.value - clean) > 0.02 * clean) continue;
     // A launch at a low clock lasts longer, and so counts for more.
     Reading& sum = samples[kept++ % kSustainedSamples];
     sum.value += launch.value * launch.seconds;

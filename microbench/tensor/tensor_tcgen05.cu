@@ -8,14 +8,6 @@ namespace warpgauge {
 namespace tcgen05 {
 namespace {
 
-// True in one lane of a converged warp, and the same lane each time.
-__device__ inline bool is_elected() {
-  unsigned elected = 0;
-  asm volatile("{ .reg .pred p; elect.sync _|p, 0xffffffff; selp.u32 %0, 1, 0, p; }"
-               : "=r"(elected));
-  return elected != 0;
-}
-
 // The issuing thread's wait for all that it has issued.
 struct Completion {
   std::uint32_t barrier;

@@ -33,15 +33,6 @@ struct Batch {
   [[nodiscard]] __host__ __device__ unsigned bytes() const { return boxes * box_bytes(); }
 };
 
-// ptxas then knows that one lane issues, and takes the operands from uniform registers.
-__device__ inline bool is_elected() {
-  unsigned elected = 0;
-#if __CUDA_ARCH__ >= 900
-  asm volatile("{ .reg .pred p; elect.sync _|p, -1; selp.u32 %0, 1, 0, p; }" : "=r"(elected));
-#endif
-  return elected != 0;
-}
-
 template <BoxMove Move, bool OneBox>
 __device__ void issue_batch(const CUtensorMap* map, Batch batch, unsigned buffer,
                             unsigned barrier) {

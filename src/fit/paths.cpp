@@ -56,7 +56,7 @@ void fit_carveouts(const Evidence& evidence, Findings& findings) {
 }
 
 void fit_reach(const Curve& curve, Findings& findings) {
-  place_of(kSpans, findings.models) = rows_of(curve, kSpans.x.name, kSpans.y.name);
+  findings.add_curve(kSpans, curve);
   const Estimate base = estimate_of(std::span(curve).first(3));
   std::vector<double> steps;
   for (std::size_t i = 1; i < curve.size(); ++i)
@@ -82,6 +82,8 @@ void fit_translation(const Evidence& evidence, Findings& findings) {
   if (curve.size() < 4 || !evidence.finished(kTranslation)) return;
   fit_allowing_for_clock(evidence, curve, 0, {kFreeReach, kReach, kTranslationPenalty}, fit_reach,
                          findings);
+  if (findings.get(kTranslationPenalty) && 2 * curve.back().x < evidence.device.memory_bytes)
+    findings.mark_lower_bound(kTranslationPenalty, "the widest span is under half of the memory");
 }
 
 }  // namespace

@@ -23,7 +23,7 @@ std::string beside(const std::string& intruder, const std::string& script) {
       intruder, script);
 }
 
-// The host's figures move by more than that on an idle machine.
+// Within 5%, or the noise floor where that is wider, as it is for the host's figures.
 void check_unmarked_figures_hold(const Profile& profile, const Profile& idle) {
   for (const Metric& metric : profile.metrics) {
     const Metric& usual = metric_of(idle, metric.key);

@@ -117,7 +117,8 @@ TEST_CASE("field fault 8: passes over DRAM shrink to fit between frames, but sta
 TEST_CASE("field fault 8: the free memory is left to another process") {
   Target target = hopper();
   target.others.holds_memory = true;
-  CHECK_THROWS_WITH(plan_probe(paths::kTranslation, target), has_text("another process"));
+  CHECK(paths::kSpan.in(plan_probe(paths::kTranslation, target).cases.back().params) ==
+        static_cast<double>(target.workspace_bytes));
 }
 
 TEST_CASE("a board's power is not taken for a share of it, or beside another process") {

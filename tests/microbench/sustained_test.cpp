@@ -13,9 +13,11 @@ namespace {
 // A second of launches of equal work, at a clock that swings once about 1550 MHz.
 std::vector<Reading> swinging_second(double phase) {
   std::vector<Reading> launches;
-  for (double now = 0; now < 1; now += launches.back().seconds) {
+  double now = 0;
+  while (now < 1) {
     const double mhz = 1550 + (120 * std::sin(2 * std::numbers::pi * (now + phase)));
     launches.push_back({4096, mhz, 0.01 * 1980 / mhz});
+    now += launches.back().seconds;
   }
   return launches;
 }
@@ -31,7 +33,8 @@ TEST_CASE("a sustained load's clock is its mean, wherever in its swing the timin
 }
 
 TEST_CASE("a sustained load leaves out interrupted launches, and is void if most are") {
-  const auto heating = swinging_second(0);
+  auto heating = swinging_second(0);
+  heating[7].value = 5600;
   auto timed = heating;
   for (std::size_t i = 0; i < timed.size(); i += 4) timed[i].value = 3000;
   for (const Reading& sample : sustained_samples(heating, timed)) CHECK(sample.value == near(4096));

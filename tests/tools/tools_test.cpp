@@ -73,7 +73,7 @@ TEST_CASE("contention fails on a figure that a neighbour moved, or on a slow ret
     for run in idle/0 idle/1 frames-0.2-16 frames-6-150 copies-512 kernels; do
       mkdir -p runs/$run; cp one/*/*/gpu0/profile.json runs/$run
       echo '{"exit": 3, "seconds": 9}' >runs/$run/outcome.json
-    done)");
+    done; sed -i s/3/0/ runs/idle/*/outcome.json)");
   const std::string tool =
       "'" WARPGAUGE_SOURCE
       R"x(/tools/contention' runs --reuse --bin "$(dirname "$(command -v warpgauge)")")x";
@@ -82,7 +82,7 @@ TEST_CASE("contention fails on a figure that a neighbour moved, or on a slow ret
   CHECK_THAT(sound.out, has_text("0 false regressions") && has_text("0 planted ones missed"));
   const std::string damage = GENERATE(
       R"(sed -i '/"dram.read_gb_s"/s/"value":700/"value":630/' runs/copies-512/profile.json)",
-      "sed -i s/9/11/ runs/kernels/outcome.json");
+      "sed -i s/9/11/ runs/kernels/outcome.json", "sed -i s/0/1/ runs/idle/0/outcome.json");
   CHECK(shell(damage + "; " + tool).code == 1);
 }
 
