@@ -108,8 +108,8 @@ std::string printable(std::string_view text) {
   return shown;
 }
 
-std::string in_ink(std::string_view text, Ink ink) {
-  if (ink == Ink::plain) return std::string(text);
+std::string in_ink(std::string_view text, Ink ink, bool colour) {
+  if (!colour || ink == Ink::plain) return std::string(text);
   return fmt::format("\x1b[{}m{}\x1b[0m", word_for(ink, {"", "1", "2", "32", "33", "31"}), text);
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <charconv>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -57,9 +59,17 @@ bool matches_glob(const std::string& pattern, const std::string& name);
 // terminal nor break a format.
 std::string printable(std::string_view text);
 
+// Nothing unless all of `text` is one. An integer may be given its base.
+template <class T>
+std::optional<T> number_from(std::string_view text, auto... base) {
+  T number{};
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number, base...);
+  return error == std::errc{} && end == text.end() ? std::optional(number) : std::nullopt;
+}
+
 // For a terminal.
 enum class Ink { plain, bold, faint, green, yellow, red };
-std::string in_ink(std::string_view text, Ink ink);
+std::string in_ink(std::string_view text, Ink ink, bool colour);
 
 // Text for HTML or XML, in an element or in quotes. Bytes that are no UTF-8 are replaced.
 std::string markup_text(std::string_view text);

@@ -62,7 +62,7 @@ std::string with_ending(std::string table, const std::string& circumstances, Exi
   if (!circumstances.empty())
     table += fmt::format("{}What else differs:\n{}", table.empty() ? "" : "\n", circumstances);
   return table + fmt::format("{}{}: {}\n", table.empty() ? "" : "\n",
-                             in_ink(outcome_of(code), colour ? ink : Ink::plain), counts);
+                             in_ink(outcome_of(code), ink, colour), counts);
 }
 
 std::string row_of(const Circumstance& circumstance) {

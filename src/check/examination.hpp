@@ -108,6 +108,8 @@ Ruling ruling_on(const Fault& fault);
 
 // The PCIe link that the GPU should have, one way.
 Number expected_pcie_gb_s(const Examination& gpu);
+// The most that any reading of its link allows.
+Number pcie_limit(const Examination& gpu);
 
 // The figure as it would stand if each peer in reach were the only one. None where the profile has
 // only the worst peer's.

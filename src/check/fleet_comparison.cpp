@@ -110,8 +110,9 @@ std::vector<GpuComparison> compare_fleets(const Roster& before, const Roster& af
     comparison.changes.push_back(
         {.kind = Kind::incomparable, .key = "run", .reason = "it has no old result"});
   });
-  // Whoever names one new profile asks about that GPU alone.
-  if (!after.gpus.front().now->is_named) add_missing(before, after, matcher, gpus);
+  // Whoever names one new profile asks about that GPU alone, and a lone old one is only a standard.
+  if (before.gpus.size() > 1 && !after.gpus.front().now->is_named)
+    add_missing(before, after, matcher, gpus);
   for (const Roster* roster : {&before, &after}) {
     for (const ResultFile* file : roster->unreadable)
       gpus.push_back({file, one_change(Kind::lost, "file", roster->archive.errors.at(file->path))});

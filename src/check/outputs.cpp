@@ -15,7 +15,7 @@ namespace warpgauge {
 namespace {
 
 std::string shouted(Verdict verdict, bool colour = false) {
-  return in_ink(uppercase(name_of(verdict)), colour ? ink_of(verdict) : Ink::plain);
+  return in_ink(uppercase(name_of(verdict)), ink_of(verdict), colour);
 }
 
 std::string figures_table(const Subject& gpu, bool colour) {
@@ -30,13 +30,12 @@ std::string figures_table(const Subject& gpu, bool colour) {
     const std::string aside = ruling.verdict <= Verdict::pass && !ruling.detail.empty()
                                   ? ": " + printable(ruling.detail)
                                   : "";
-    table += fmt::format(
-        kRow, ruling.key, amount(ruling.datasheet), amount(ruling.ceiling), amount(ruling.measured),
-        ruling.share_text(), ruling.healthy_text(),
-        (ruling.verdict > Verdict::pass
-             ? shouted(ruling.verdict, colour)
-             : in_ink(name_of(ruling.verdict), colour ? ink_of(ruling.verdict) : Ink::plain)) +
-            aside);
+    table += fmt::format(kRow, ruling.key, amount(ruling.datasheet), amount(ruling.ceiling),
+                         amount(ruling.measured), ruling.share_text(), ruling.healthy_text(),
+                         (ruling.verdict > Verdict::pass
+                              ? shouted(ruling.verdict, colour)
+                              : in_ink(name_of(ruling.verdict), ink_of(ruling.verdict), colour)) +
+                             aside);
   }
   if (std::ranges::any_of(gpu.rulings, &Ruling::estimate))
     table += "  ~ an estimate, not from a recording of this variant: its bands are wider\n";
@@ -164,7 +163,9 @@ void print_verdict_table(const std::vector<Subject>& subjects,
   constexpr std::size_t kLeastSharing = 4;
   auto causes = by_cause(subjects);
   std::erase_if(causes, [&](const SharedCause& shared) {
-    return detailed || shared.cases.size() < kLeastSharing;
+    const auto is_gpu = [](const auto& each) { return each.subject->kind == Subject::Kind::gpu; };
+    return shared.cases.size() < kLeastSharing ||
+           (detailed && std::ranges::any_of(shared.cases, is_gpu));
   });
   Told told;
   for (const SharedCause& shared : causes) {
@@ -177,7 +178,7 @@ void print_verdict_table(const std::vector<Subject>& subjects,
   for (const Subject& subject : in_order) {
     const bool is_gpu = subject.kind == Subject::Kind::gpu;
     const std::string findings = findings_text(subject, told, colour);
-    if (!detailed && findings.empty()) continue;
+    if (findings.empty() && (!detailed || !is_gpu)) continue;
     std::string title = subject.label();
     if (is_gpu)
       title +=

@@ -36,10 +36,10 @@ Pcie expected_pcie(const Examination& gpu) {
 
 // A Gen6 link often ends at a switch, behind which the host is Gen5.
 Number due_gb_s(const Examination& gpu, const Pcie& expected) {
-  constexpr double kMostHosts = 5;
-  const Number by_host = Pcie{kMostHosts, expected.width}.gb_s();
-  const bool may_end_at_switch = expected.generation > kMostHosts && !gpu.policy.pcie_generation &&
-                                 !(fastest_copy(gpu) > by_host);
+  constexpr double kHostGeneration = 5;
+  const Number by_host = Pcie{kHostGeneration, expected.width}.gb_s();
+  const bool may_end_at_switch = expected.generation > kHostGeneration &&
+                                 !gpu.policy.pcie_generation && !(fastest_copy(gpu) > by_host);
   return may_end_at_switch ? by_host : expected.gb_s();
 }
 
@@ -96,6 +96,11 @@ void blame_host(const Examination& gpu, const link::Direction& direction, Ruling
 
 Number expected_pcie_gb_s(const Examination& gpu) { return expected_pcie(gpu).gb_s(); }
 
+Number pcie_limit(const Examination& gpu) {
+  return larger(larger(published_pcie(gpu).gb_s(), expected_pcie_gb_s(gpu)),
+                pcie_gb_s(gpu.device.pcie_max_generation, gpu.device.pcie_max_width));
+}
+
 void examine_host_link(Examination& gpu) {
   Expected rate{.required = true};
   Cause state = Cause::none;
@@ -106,9 +111,7 @@ void examine_host_link(Examination& gpu) {
     rate.ceiling = due_gb_s(gpu, expected);
     rate.estimate = 0.76;
     rate.confirmed = state != Cause::none;
-    rate.physical_limit =
-        larger(larger(rate.datasheet, expected.gb_s()),
-               Pcie{gpu.device.pcie_max_generation, gpu.device.pcie_max_width}.gb_s());
+    rate.physical_limit = pcie_limit(gpu);
   } else {
     rate.datasheet = rate.ceiling = rate.physical_limit = gpu.sheet.c2c_gb_s;
     rate.estimate = 0.65;

@@ -65,7 +65,7 @@ void examine_undecided_l2(Examination& gpu, Ruling& capacity) {
   if (gpu.sheet.typical.empty()) near.verdict = std::min(near.verdict, Verdict::warn);
 }
 
-// No datasheet gives these, so they are held against what sound cards of the variant gave. Such
+// No datasheet gives these, so they are held against what healthy cards of the variant gave. Such
 // cards differ by some percent, which is why the bands are an estimate's.
 void examine_caches(Examination& gpu) {
   const Cause by_clock = clock_cause_or(gpu, Cause::slow_cache);

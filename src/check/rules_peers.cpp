@@ -30,12 +30,6 @@ struct Wiring {
   bool is_uneven;           // those are a guess at the narrowest pair
 };
 
-Number pcie_limit(const Examination& gpu) {
-  return larger(
-      larger(expected_pcie_gb_s(gpu), pcie_gb_s(gpu.sheet.pcie_generation, gpu.sheet.pcie_width)),
-      pcie_gb_s(gpu.device.pcie_max_generation, gpu.device.pcie_max_width));
-}
-
 bool has_peer_on(const std::vector<Peer>& peers, PeerLink link) {
   return std::ranges::count(peers, link, &Peer::link) > 0;
 }

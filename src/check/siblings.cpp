@@ -21,7 +21,7 @@ constexpr double kOutlierSpreads = 3.5;
 constexpr std::size_t kMostListed = 8;
 
 // Shares by which a figure is worse than the median. Figures that no rule judges also differ among
-// sound cards, by which SMs and L2 slices each has kept, so their band is wide.
+// healthy cards, by which SMs and L2 slices each has kept, so their band is wide.
 struct Band {
   double warn, fail;
 };

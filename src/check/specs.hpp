@@ -26,7 +26,8 @@ struct Spec {
   NumbersByName tera_op_s{};  // dense, by type: "fp32", "tensor.bf16"
   NumbersByName per_cycle{};  // of one SM, by type
   NumbersByName healthy{};    // the share of its ceiling that a metric has been recorded at
-  NumbersByName typical{};  // what sound cards gave of metrics that have no ceiling, in their units
+  NumbersByName
+      typical{};  // what healthy cards gave of metrics that have no ceiling, in their units
   Number sm_count{}, boost_mhz{}, tensor_mhz{}, memory_gib{}, memory_gb_s{}, l2_mib{}, power_w{};
   Number pcie_generation{}, pcie_width{}, c2c_gb_s{}, nvlinks{}, nvlink_gb_s{};
   // A card whose NVLinks need a bridge has these in place of `nvlinks`.

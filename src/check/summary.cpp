@@ -56,7 +56,7 @@ struct LikeGpus {
 std::string with_head(const Rows& rows, bool colour) {
   const std::string table = aligned_table(rows, [](std::size_t column) { return column > 0; });
   const std::size_t end = table.find('\n');
-  return in_ink(table.substr(0, end), colour ? Ink::bold : Ink::plain) + table.substr(end) + '\n';
+  return in_ink(table.substr(0, end), Ink::bold, colour) + table.substr(end) + '\n';
 }
 
 Rows hierarchy_rows(const LikeGpus& gpus) {
@@ -147,7 +147,7 @@ std::string peers_line(const std::vector<const Profile*>& node) {
 }
 
 std::string titled_line(const char* title, const std::string& text, bool colour) {
-  return in_ink(fmt::format("{:<14}", title), colour ? Ink::bold : Ink::plain) + text + '\n';
+  return in_ink(fmt::format("{:<14}", title), Ink::bold, colour) + text + '\n';
 }
 
 std::string figures_text(const LikeGpus& gpus, bool colour) {
@@ -161,17 +161,17 @@ std::string figures_text(const LikeGpus& gpus, bool colour) {
 
 std::string verdict_text(const std::vector<Subject>& gpus, bool colour) {
   const Verdict verdict = verdict_of(gpus);
-  const Ink ink = colour ? ink_of(verdict) : Ink::plain;
+  const Ink ink = ink_of(verdict);
   if (verdict > Verdict::pass)
-    return in_ink(verdict_line(gpus), ink) +
+    return in_ink(verdict_line(gpus), ink, colour) +
            "\n'warpgauge check' on it gives each cause, and what to try.\n";
   const std::string variant = gpus.front().variant.str();
   const bool is_alike =
       std::ranges::count(gpus, gpus.front().variant, &Subject::variant) == std::ssize(gpus);
-  if (!is_alike || variant.empty()) return in_ink(verdict_line(gpus), ink) + '\n';
+  if (!is_alike || variant.empty()) return in_ink(verdict_line(gpus), ink, colour) + '\n';
   return fmt::format(
       "{}, against the datasheet of {}\n",
-      in_ink(gpus.size() == 1 ? uppercase(name_of(verdict)) : verdict_line(gpus), ink),
+      in_ink(gpus.size() == 1 ? uppercase(name_of(verdict)) : verdict_line(gpus), ink, colour),
       printable(variant));
 }
 

@@ -17,7 +17,7 @@ namespace {
 std::optional<Located> lone_profile(const std::string& argument) {
   std::error_code ignored;
   const bool is_lone = std::filesystem::exists(run_file_in(argument, kProfileFile), ignored) ||
-                       find_run_files(argument, kProfileFile, 2).size() == 1;
+                       !std::filesystem::is_directory(argument, ignored);
   return is_lone ? std::optional(locate(argument, kProfileFile)) : std::nullopt;
 }
 
@@ -84,7 +84,10 @@ ExitCode Results::for_each(const std::function<void(const ResultFile&, const Pro
 // Only a glob or a statement of PTX may hold a hyphen, and no form or key has a slash.
 bool names_profile(const std::string& word) {
   std::error_code ignored;
-  return std::filesystem::exists(word, ignored) || word.ends_with(".json") ||
+  // A folder that happens to be called "tensor", and holds no results, is none.
+  const bool is_empty =
+      std::filesystem::is_directory(word, ignored) && find_run_files(word, kProfileFile, 1).empty();
+  return (std::filesystem::exists(word, ignored) && !is_empty) || word.ends_with(".json") ||
          word.ends_with(".gz") || std::ranges::count(bundled_results(), word) > 0 ||
          (word.find_first_of("/-") != std::string::npos &&
           word.find_first_of(" *[") == std::string::npos);

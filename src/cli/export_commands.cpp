@@ -37,7 +37,12 @@ std::optional<Paths> side_by_side(const ReportRequest& request) {
     const auto is_of_first_run = [&](const auto& file) {
       return file.parent_path().parent_path() == below.front().parent_path().parent_path();
     };
-    if (!request.plot && (below.empty() || !std::ranges::all_of(below, is_of_first_run)))
+    const auto is_one_run = [&](const char* name) {
+      return std::ranges::all_of(find_run_files(argument, name, kMostReportedGpus + 1),
+                                 is_of_first_run);
+    };
+    // A run that was killed has only samples.
+    if (!request.plot && (below.empty() || !is_one_run(kProfileFile) || !is_one_run(kSamplesFile)))
       return std::nullopt;
     if (below.size() > 1) {
       files.insert(files.end(), below.begin(), below.end());
@@ -132,9 +137,13 @@ ExitCode report_command(const ReportRequest& request, const CheckRequest& check,
   }
   const auto profiles = collect(*files, read_profile);
   const auto peers = other_peers(*files, profiles);
+  const Standards standards = standards_of(check);
+  if (const Policy& policy = standards.policy;
+      policy.gpus || policy.max_age_seconds || !policy.hosts.empty())
+    warn({"this page does not judge the policy's gpus, hosts or max_age; --fleet does"});
   write_output(output,
                request.plot ? report_plot(profiles, *request.plot, peers)
-                            : report_page(profiles, standards_of(check), peers),
+                            : report_page(profiles, standards, peers),
                with_standards(*files, check));
   return ExitCode::ok;
 }

@@ -78,14 +78,6 @@ ExitCode show_summary(const std::string& argument) {
   return shown.code;
 }
 
-// A folder that happens to be called "tensor", and holds no results, leaves the word a filter.
-bool is_filter(const std::string& word) {
-  std::error_code ignored;
-  return !names_profile(word) ||
-         (!contains(word, "/") && std::filesystem::is_directory(word, ignored) &&
-          find_run_files(word, kProfileFile, 1).empty());
-}
-
 // Throws InputError for a filter that leaves nothing.
 KeyFilter filter_of(const std::vector<std::string>& filters, const std::vector<Profile>& profiles) {
   const auto matches = [](const std::string& filter, const std::string& key) {
@@ -132,7 +124,7 @@ ExitCode show_command(const ShowRequest& request) {
   std::vector<std::string> arguments;
   std::vector<std::string> filters = request.only;
   for (const std::string& word : request.words)
-    (arguments.empty() || !is_filter(word) ? arguments : filters).push_back(word);
+    (arguments.empty() || names_profile(word) ? arguments : filters).push_back(word);
 
   ExitCode code = ExitCode::ok;
   if (request.summary) {

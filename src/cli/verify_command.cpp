@@ -38,7 +38,7 @@ ExitCode verify_command(const WorkerCommand& worker, const std::string& source,
   for (const Gap& gap : times.gaps) {
     const auto kernel = verify::kKernel.in(gap.params);
     say(kernel ? fmt::format("{} did not run: {}", *kernel, gap.reason) : gap.reason);
-    if (gap.cause == Gap::Cause::corrupted) code = ExitCode::hardware_failed;
+    if (condemns(gap.cause)) code = ExitCode::hardware_failed;
   }
   if (!times.no_library.empty()) say("library products were left out: " + times.no_library);
   if (times.kernels.empty()) return code;

@@ -132,7 +132,7 @@ std::string render_table(const Profile& profile, bool colour, const KeyFilter& w
       cells = fmt::format("{:<16} {}", name_of(row->status), same_reason ? "\"" : row->reason);
     }
     std::string line = printable(trim(fmt::format("{:<{}}  {}", row->key, width, cells)));
-    if (colour && !row->value) line = in_ink(line, is_trouble(row->status) ? Ink::red : Ink::faint);
+    if (!row->value) line = in_ink(line, is_trouble(row->status) ? Ink::red : Ink::faint, colour);
     table += fmt::format("{}{}\n", new_topic ? "\n" : "", line);
     previous = row;
   }

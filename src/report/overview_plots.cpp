@@ -38,11 +38,14 @@ void add_published(const Subject& verdict, std::size_t gpu, BarChart& chart) {
     const auto ruling = std::ranges::find_if(
         verdict.rulings, [&](const Ruling& each) { return each.key.str() == figure->key; });
     if (ruling == verdict.rulings.end()) continue;
-    const Number share = ruling->measured / ruling->datasheet;
+    // On a mesh, a pair has only its part of the published links.
+    const bool is_part = !ruling->link.empty() && ruling->ceiling < ruling->datasheet;
+    const Number published = is_part ? ruling->ceiling : ruling->datasheet;
+    const Number share = ruling->measured / published;
     if (!share) continue;
     chart.add(name, gpu, share,
               fmt::format("{:.0f}%: {} of {}", 100 * *share, three_digits(*ruling->measured),
-                          brief_quantity(*ruling->datasheet, ruling->unit)));
+                          brief_quantity(*published, ruling->unit)));
   }
 }
 

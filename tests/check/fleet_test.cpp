@@ -68,6 +68,44 @@ TEST_CASE("field fault 20: a silent host or a corrupt file is inconclusive, and 
   CHECK(fleet.shell("mkdir empty; warpgauge check empty").code == 3);
 }
 
+TEST_CASE("a folder's only profile does not hide a killed run or a lost GPU") {
+  const PlantedFleet fleet;
+  fleet.add({"a"});
+  fleet.add({.host = "a", .days_ago = 2, .folder = "one"});
+  fleet.add_node({.host = "a", .days_ago = 2, .folder = "two"}, 2);
+  CHECK(fleet.shell("warpgauge compare one runs").code == 0);
+  CHECK(fleet.shell("warpgauge compare two runs").code == 1);
+  CHECK_THAT(fleet.shell.must("warpgauge report runs -o -"), has_text("badge pass\">"));
+  fleet.shell.must(
+      R"(mkdir runs/x; echo '{"kind":"header","schema":1,"device":{"uuid":"GPU-a-0"},"host":{"name":"a"},)"
+      R"("run":{"start":"'$(date -u +%FT%TZ)'"}}' >runs/x/samples.jsonl)");
+  CHECK(fleet.shell("warpgauge compare one runs").code == 3);
+  CHECK_THAT(fleet.shell("warpgauge export runs --to prometheus | grep ^warpgauge_verdict").out,
+             has_text("} 2"));
+  CHECK_THAT(fleet.shell("warpgauge report runs -o -").out, !has_text("badge pass\">"));
+}
+
+TEST_CASE("a fleet is held against one profile from elsewhere") {
+  const PlantedFleet fleet;
+  fleet.add_node({"a"}, 2);
+  fleet.add({.host = "lab", .days_ago = 2, .folder = "standard"});
+  CHECK(fleet.shell("warpgauge compare standard runs").code == 0);
+}
+
+TEST_CASE("a node's report says which rules of a policy it does not judge") {
+  const PlantedFleet fleet;
+  fleet.add({"a"});
+  CHECK_THAT(
+      fleet.shell(R"(echo '{"gpus":8}' >p.json; warpgauge report runs --policy p.json -o -)").err,
+      has_text("does not judge"));
+}
+
+TEST_CASE("silent hosts are folded beside a single GPU too") {
+  const PlantedFleet fleet;
+  fleet.add({"n1"});
+  CHECK_THAT(fleet.check("--hosts 'n[1-200]'").out, has_text("199 hosts: INCONCLUSIVE"));
+}
+
 TEST_CASE("a GPU that has gone fails its host, though an older run holds it") {
   const PlantedFleet fleet;
   fleet.add_node({.host = "a", .days_ago = 2}, 2);

@@ -2,6 +2,7 @@
 #include "report/axis.hpp"
 #include "report/page.hpp"
 #include "support/planted.hpp"
+#include "support/planted_node.hpp"
 #include "support/shell.hpp"
 
 namespace warpgauge {
@@ -94,6 +95,13 @@ TEST_CASE("a report keeps names as text, and outlasts models of any shape") {
   CHECK_THAT(report_page({profile, odd, odd, {}}, {}),
              !has_text("<img") && has_text("&#60;img src=x&#62;{0}&#34;") && !has_text("nan ") &&
                  !has_text("nan\""));
+}
+
+TEST_CASE("a pair on a mesh is drawn against its own links") {
+  const Shell shell;
+  write_atomically(shell.folder() / "mesh.json", to_text(mesh_node(132).profile(0)));
+  CHECK_THAT(shell.must("warpgauge report mesh.json --plot published -o -"),
+             has_text("88%: 132 of 150 GB/s"));
 }
 
 TEST_CASE("run writes a report, and report overlays a node") {
