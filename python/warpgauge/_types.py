@@ -19,6 +19,7 @@ class Metric(_MetricCore, total=False):
     origin: str
     method: str
     interval: list[float]
+    rounds: int
     sm_mhz: float
     stable: bool
     unproven: bool

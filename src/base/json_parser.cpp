@@ -116,7 +116,8 @@ Json parse_json(std::string_view text, const JsonRules& rules) {
 }
 
 bool is_json(std::string_view text) try {
-  return !parse_json(text).is_discarded();
+  parse_json(text);
+  return true;
 } catch (const InputError&) {
   return false;
 }

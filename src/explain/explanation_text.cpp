@@ -92,7 +92,7 @@ std::string kernel_text(const KernelReport& kernel, std::size_t rank) {
           .add("L1 hits {:.0f}%", seen.l1_hit_rate, 100)
           .add("L2 hits {:.0f}%", seen.l2_hit_rate, 100)
           .add("sector use {:.0f}%", seen.sector_use, 100)
-          .add("{:.1f} sectors a load", seen.sector_use ? std::nullopt : seen.sectors_per_request)
+          .add("{:.1f} sectors per load", seen.sector_use ? std::nullopt : seen.sectors_per_request)
           .add("conflict degree {:.1f}", seen.conflict_degree)
           .labelled("memory");
   text += EvidenceLine()

@@ -23,6 +23,7 @@ Number total_us(const std::vector<KernelTime>& kernels) {
 
 // Nothing unless every kernel has one.
 std::optional<Projection> total_projection(const std::vector<KernelTime>& kernels) {
+  if (kernels.empty()) return std::nullopt;
   Projection sum;
   for (const KernelTime& kernel : kernels) {
     if (!kernel.projection) return std::nullopt;
@@ -154,7 +155,7 @@ Json projection_json(const std::vector<KernelTime>& kernels, const std::string& 
 std::string projection_text(const std::vector<KernelTime>& kernels, const std::string& on,
                             std::size_t top) {
   const auto total = total_projection(kernels);
-  if (on.empty() || !total || kernels.empty()) return "";
+  if (on.empty() || !total) return "";
   const std::string text =
       fmt::format("On {}, the kernels would take {}, against {} here.", printable(on),
                   time_text(total->us), time_text(total_us(kernels)));

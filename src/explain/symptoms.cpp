@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/operations.hpp"
 #include "model/requests.hpp"
 #include "topics/compute.hpp"
 #include "topics/launches.hpp"
 #include "topics/sync.hpp"
-#include "topics/tensor.hpp"
 
 namespace warpgauge {
 namespace {
@@ -69,7 +69,7 @@ class Examiner {
     return same_gpu_ ? gpu_.find(figure) : std::nullopt;
   }
 
-  // The share of the launch that `count` things take at a measured rate, in that many a ns.
+  // The share of the launch that `count` things take at a rate whose unit is `per_ns` per ns.
   [[nodiscard]] Number needs(Number count, const FigureInfo& rate, double per_ns = 1) const {
     return count ? count / (measured(rate) * found_.us * 1000 * per_ns) : Number();
   }
@@ -200,10 +200,8 @@ class Examiner {
       found_.floating_point = larger(found_.floating_point, share);
     }
     for (const auto& [word, counted] : kTensorOperations) {
-      if (!get(counted)) continue;
-      const auto* type = *std::ranges::find_if(
-          tensor::kTypes, [&](const tensor::Type* each) { return each->type.word == word; });
-      note_arithmetic("tensor", word, get(counted), type->rate);
+      if (get(counted))
+        note_arithmetic("tensor", word, get(counted), operand_type(word).tensor->rate);
     }
   }
 

@@ -16,7 +16,7 @@ std::optional<std::vector<Level>> levels_of(const CurveTable& table, const Evide
                                             Findings& findings) {
   const Curve curve = evidence.sweep(table.probe, {}, table.x);
   if (curve.empty() || !evidence.finished(table.probe)) return std::nullopt;
-  place_of(table, findings.models) = rows_of(curve, table.x.name, table.y.name);
+  findings.add_curve(table, curve);
   return find_levels(curve).levels;
 }
 
@@ -86,7 +86,7 @@ void fit_persistence(const Evidence& evidence, Findings& findings) {
     kept.push_back({param(*series, kFootprint), {kept_share(*series)}});
   if (plain.empty() || kept.empty() || !evidence.finished(kPersistence)) return;
   std::ranges::stable_sort(kept, {}, &Point::x);
-  place_of(kKeptCurve, findings.models) = rows_of(kept, kKeptCurve.x.name, kKeptCurve.y.name);
+  findings.add_curve(kKeptCurve, kept);
   findings.set(kPersistingLimit, param(*plain.front(), kSetAside));
   if (kept_share(*plain.front()) > 0.1)
     return findings.undecided(kPersistingCapacity, "lines outlast the flush with no policy too");

@@ -35,7 +35,7 @@ void fit_ways(const FigureInfo& ways, const CurveTable& table, const Evidence& e
   Curve curve;
   for (const double cycles : shown->samples)
     curve.push_back({static_cast<double>(curve.size() + 1), {cycles}});
-  place_of(table, findings.models) = rows_of(curve, table.x.name, table.y.name);
+  findings.add_curve(table, curve);
 }
 
 void fit_slices(const Evidence& evidence, Findings& findings) {

@@ -169,6 +169,12 @@ void name_unstated_latency_unit(CurveFile& file) {
                   may_be_cycles ? "are called cycles" : "are too small for cycles"));
 }
 
+// Under a binary --size-unit, a cell's "KB" or "MB" is binary too.
+std::string unit_of_cell(const std::string& unit, const CurveHints& hints) {
+  const bool is_binary = lowercase(hints.size_unit).ends_with("ib") && bytes_per_word(unit) > 0;
+  return is_binary ? unit.substr(0, 1) : unit;
+}
+
 }  // namespace
 
 CurveFile parse_curve(std::string_view text, const CurveHints& hints) {
@@ -194,7 +200,7 @@ CurveFile parse_curve(std::string_view text, const CurveHints& hints) {
   const auto [rows, labels] = read_rows(table, columns, marks, file);
   for (const auto& [line, footprint, latency] : rows) {
     if (!latency.unit.empty()) set_latency_unit(latency_unit_of(latency.unit), line, file);
-    size_unit = footprint.unit.empty() ? column_unit : footprint.unit;
+    size_unit = footprint.unit.empty() ? column_unit : unit_of_cell(footprint.unit, hints);
     const double scale = footprint.unit.empty() ? column_scale : bytes_per_word(size_unit);
     const double bytes = (size_unit.empty() ? 1 : scale) * marks.value_of(footprint, scale == 1);
     if (bytes < 1) refuse("line {}: the footprint is under a byte; see --size-unit", line);

@@ -101,7 +101,7 @@ int footprint_score(const std::string& name) {
 int latency_score(const std::string& name) {
   if (has_word(name, {"stride"})) return 0;
   if (has_word(name, {"latency", "lat"})) return 2;
-  return latency_unit_in(name).empty() ? 0 : 1;
+  return latency_unit_in(name).empty() || has_word(name, {"mhz", "ghz"}) ? 0 : 1;
 }
 
 }  // namespace warpgauge

@@ -29,9 +29,12 @@ std::vector<Subcurve> by_column(const SeriesColumn& column, const PointIndices& 
 
 // None for rows in no order.
 std::vector<Subcurve> by_sweep(const Curve& points, const PointIndices& rows) {
+  const auto x_of = [&](std::size_t row) { return points[row].x; };
+  const auto step = std::ranges::adjacent_find(rows, std::ranges::not_equal_to{}, x_of);
+  const double sign = step != rows.end() && x_of(step[1]) < x_of(step[0]) ? -1 : 1;
   std::vector<Subcurve> all;
   for (const std::size_t row : rows) {
-    if (all.empty() || points[row].x < points[all.back().rows.back()].x) {
+    if (all.empty() || sign * x_of(row) < sign * x_of(all.back().rows.back())) {
       if (all.size() == kMostSeries || (!all.empty() && all.back().rows.size() < kLeastPoints))
         return {};
       all.push_back({std::to_string(all.size() + 1)});

@@ -29,6 +29,8 @@ bool compatible(const Fields& first, const Fields& second) {
 
 Device anonymous(Device device) {
   device.name = device.uuid = device.serial = device.vbios = device.compute_capability = "";
+  device.pci_device_id = device.pci_bus_id = "";
+  for (Peer& peer : device.peers) peer.uuid = "";
   return device;
 }
 

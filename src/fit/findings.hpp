@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "fit/evidence.hpp"
+#include "numerics/line.hpp"
 #include "profile/models.hpp"
 
 namespace warpgauge {
@@ -61,6 +62,12 @@ class Findings {
 
   // Adds a row for each case of the table's probe, with its result in `column`.
   void add_cases(const Table& table, const char* column);
+  void add_cases(const CurveTable& table) { add_cases(table, table.y.name); }
+
+  // The curve becomes the table's rows.
+  void add_curve(const CurveTable& table, const Curve& curve, const std::optional<Line>& law = {}) {
+    place_of(table, models) = rows_of(curve, table.x.name, table.y.name, law);
+  }
 
   Json models = Json::object();
   std::vector<std::string> warnings;

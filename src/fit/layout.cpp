@@ -17,7 +17,8 @@ BySm by_sm(const Evidence& evidence, const Probe& probe) {
   constexpr std::size_t kMostSms = 1024;
   BySm cases;
   for (const Series* series : evidence.select(probe)) cases[param(*series, kSm)] = series;
-  return evidence.finished(probe) && cases.size() <= kMostSms ? cases : BySm{};
+  const bool has_all = evidence.finished(probe) && evidence.holes_of(probe).empty();
+  return has_all && cases.size() <= kMostSms ? cases : BySm{};
 }
 
 struct Spread {

@@ -63,7 +63,7 @@ void hold_to_pcie_rate(const Evidence& evidence, Findings& findings) {
 // `per_second` is the same figure on the whole GPU, and falls with it.
 void hold_to_width(const FigureInfo& per_cycle, const FigureInfo* per_second, double width,
                    const std::string& what, Findings& findings) {
-  const std::string limit = fmt::format("the {} a cycle that the SM's {} allow", width, what);
+  const std::string limit = fmt::format("the {} per cycle that the SM's {} allow", width, what);
   if (reject_above(per_cycle, kCycleSlack * width, limit, findings) && per_second != nullptr)
     reject_above(*per_second, 0, limit, findings);
 }

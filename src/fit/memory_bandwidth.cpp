@@ -10,8 +10,7 @@ void fit_bandwidth(const Evidence& evidence, Findings& findings) {
     for (const Option op : kStreamOps) {
       const CurveTable table = sweep_of(*streams, op);
       const Curve sweep = evidence.curve(*streams, {op}, table.x);
-      if (!sweep.empty())
-        place_of(table, findings.models) = rows_of(sweep, table.x.name, table.y.name);
+      if (!sweep.empty()) findings.add_curve(table, sweep);
     }
   }
   for (const FigureInfo& figure : Figures{kAllSharedRead, kAllL1Read}) {

@@ -35,7 +35,7 @@ void fit_spill(const Evidence& evidence, Findings& findings) {
   const Probe& probe = kSpills;
   Curve curve = evidence.curve(probe, {}, kLocalBytes);
   if (curve.empty() || !evidence.finished(probe)) return;
-  findings.add_cases(kSpillCurve, kSpillCurve.y.name);
+  findings.add_cases(kSpillCurve);
   const auto unspilled = value_at(curve, 0);
   const auto squeezed = evidence.one(probe, {kRegisters(64)});
   if (unspilled && squeezed) findings.set(kSpillSlowdown, quotient(*squeezed, *unspilled));
@@ -51,7 +51,7 @@ void fit_tail(const Evidence& evidence, Findings& findings) {
   const Probe& probe = kWaves;
   const auto cases = evidence.select(probe);
   if (cases.empty()) return;
-  findings.add_cases(kTailCurve, kTailCurve.y.name);
+  findings.add_cases(kTailCurve);
   const Curve times = evidence.curve(probe, {}, kBlocks);
   const double wave = param(*cases.front(), kWaveBlocks);
   const auto one = value_at(times, wave);

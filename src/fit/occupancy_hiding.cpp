@@ -50,7 +50,7 @@ void fit_littles_law(const Evidence& evidence, Findings& findings) {
       findings.mark_lower_bound(figure, "the rate was still rising at the most bytes in flight");
   }
 
-  Json rows = rows_of(rates, "bytes_per_sm", "gb_s");
+  Json rows = rows_of(rates, kLittleCurve.x.name, kLittleCurve.y.name);
   for (std::size_t i = 0; i < rates.size(); ++i) {
     const double by_law = std::min(peak.value, rates[i].x * *sm_count / latency.value);
     rows[i]["residual"] = rounded_share(1 - (by_law / rates[i].y.value));
@@ -63,7 +63,7 @@ void fit_loaded_latency(const Evidence& evidence, Findings& findings) {
   const Probe& probe = kLoadedChase;
   const Curve curve = evidence.curve(probe, {}, kLoad);
   if (curve.size() < 4 || !evidence.finished(probe)) return;
-  findings.add_cases(kLoadedCurve, kLoadedCurve.y.name);
+  findings.add_cases(kLoadedCurve);
   const double load = 0.9 * curve.back().x;
   const auto above = std::ranges::upper_bound(curve, load, {}, &Point::x);
   if (above == curve.begin()) return findings.undecided(kLoadedLatency, "no load was light enough");

@@ -26,9 +26,9 @@ void fit(const Evidence& evidence, Findings& findings) {
   }
   fit_fence(evidence, kDeviceFence, kScope("device"), findings);
   fit_fence(evidence, kSystemFence, kScope("system"), findings);
-  findings.add_cases(kBarrierTable, kBarrierTable.y.name);
-  findings.add_cases(kSharedAtomicTable, kSharedAtomicTable.y.name);
-  findings.add_cases(kGlobalAtomicTable, kGlobalAtomicTable.y.name);
+  findings.add_cases(kBarrierTable);
+  findings.add_cases(kSharedAtomicTable);
+  findings.add_cases(kGlobalAtomicTable);
 }
 
 }  // namespace warpgauge::sync

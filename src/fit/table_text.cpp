@@ -84,7 +84,9 @@ Layout choose_layout(const std::vector<std::string_view>& lines) {
 
 std::optional<Numeral> parse_number_cell(std::string_view cell) {
   const auto amount = parse_numeral(cell);
-  const auto is_letter = [](unsigned char letter) { return std::isalpha(letter) != 0; };
+  const auto is_letter = [](unsigned char letter) {
+    return std::isalpha(letter) != 0 || letter >= 0x80;  // as in "µs"
+  };
   return amount && std::ranges::all_of(amount->unit, is_letter) ? amount : std::nullopt;
 }
 

@@ -94,7 +94,7 @@ void fit(const Evidence& evidence, Findings& findings) {
   for (const ShapeTable* table : kShapeTables) add_shapes(*table, evidence, findings);
   fit_least_n(evidence, findings);
   fit_groups(evidence, findings);
-  findings.add_cases(kSmCurves, kSmCurves.y.name);
+  findings.add_cases(kSmCurves);
   fit_filling(kL2FillingSms, kLevel("l2"), evidence, findings);
   fit_filling(kDramFillingSms, kLevel("dram"), evidence, findings);
 }

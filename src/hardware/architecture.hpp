@@ -34,8 +34,8 @@ struct Architecture {
   NvlinkGeneration nvlink{};
   // FP16's and BF16's ceiling by mma.sync, where a faster instruction exists and it is known.
   double mma_sync_per_cycle = 0;
-  double turing_mma_per_cycle =
-      0;  // the same by the shape of half the depth, which PTX for 7.5 has
+  // The same by the shape of half the depth, which PTX for 7.5 has.
+  double turing_mma_per_cycle = 0;
 };
 
 // The rates are from the throughput tables of NVIDIA's CUDA Programming and Best Practices Guides.

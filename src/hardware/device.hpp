@@ -11,13 +11,8 @@ namespace warpgauge {
 
 // In each of these the first stands for no word, and the last for one of a later release.
 enum class Share { whole, mig, mps, vgpu, other };
-enum class HostLink {
-  unknown,
-  pcie,
-  c2c,
-  integrated,
-  other
-};  // the later ones' PCIe link is unused
+// After pcie, the PCIe link is unused.
+enum class HostLink { unknown, pcie, c2c, integrated, other };
 enum class PeerLink { unknown, nvlink, pcie, none, other };  // none: there is no peer access
 
 struct Peer {

@@ -10,6 +10,9 @@
 
 namespace warpgauge {
 
+// The floor is of measured rates, which differ a little from card to card.
+inline constexpr double kFloorSlack = 0.9;
+
 using Times = std::map<std::string, double>;
 
 // What L1 serves itself, all that passes between the SMs and L2, and what goes on to DRAM.

@@ -10,13 +10,6 @@
 namespace warpgauge {
 namespace {
 
-double microseconds_per_unit(const std::string& unit) {
-  static const std::map<std::string, double> units{{"ns", 1e-3}, {"us", 1},   {"µs", 1},
-                                                   {"μs", 1},    {"ms", 1e3}, {"s", 1e6}};
-  const auto found = units.find(unit);
-  return found == units.end() ? 0 : found->second;
-}
-
 // A list as a flag would have it, so that one parser reads both.
 std::string list_text(const Json& value) {
   if (!value.is_array()) return text_of(value);
@@ -46,7 +39,7 @@ void MemberReader::operator()(const std::string& key, std::optional<double>& num
   if (key.ends_with("bytes"))
     return in_units_of(bytes_per_unit(unit), "a size such as 4096 or 64MiB");
   if (key.ends_with("_us"))
-    return in_units_of(microseconds_per_unit(unit), "a time such as 85us or 1.2ms");
+    return in_units_of(1e6 * seconds_per_unit(unit), "a time such as 85us or 1.2ms");
   in_units_of(0, "a number");
 }
 

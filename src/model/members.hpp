@@ -95,7 +95,7 @@ void visit_launch_members(Is<Workload> auto& work, const auto& visit) {
   visit("measured_us", work.measured_us);
 }
 
-void visit_kernel_members(Is<Workload> auto& work, const auto& visit) {
+void visit_members(Is<Workload> auto& work, const auto& visit) {
   visit("blocks", work.blocks);
   visit("threads", work.threads);
   visit("registers", work.registers);
@@ -106,10 +106,6 @@ void visit_kernel_members(Is<Workload> auto& work, const auto& visit) {
   visit("dependent_operations", work.dependent_operations);
   visit("dependent_type", work.dependent_type);
   visit("barriers", work.barriers);
-}
-
-void visit_members(Is<Workload> auto& work, const auto& visit) {
-  visit_kernel_members(work, visit);
   visit_launch_members(work, visit);
 }
 

@@ -1,4 +1,4 @@
-// The launches and copies around kernels, and steps of several. One kernel is a step of one.
+// The launches and copies around kernels, and steps of several.
 #include "model/prediction.hpp"
 
 #include <algorithm>
@@ -127,8 +127,7 @@ void hold_against(const std::optional<double>& measured_us, double predicted_us,
   if (cost.us == 0) refuse("a measured time is held against a kernel, and this describes none");
   prediction.measured = {*measured_us, cost.floor_us / *measured_us, *measured_us / predicted_us,
                          rates_of(cost, *measured_us)};
-  // The floor is of measured rates, which differ a little from card to card.
-  if (*measured_us < 0.9 * cost.floor_us) {
+  if (*measured_us < kFloorSlack * cost.floor_us) {
     prediction.warnings.emplace_back(
         "the measured time is below the floor, so the description or the time is not this "
         "kernel's");

@@ -59,7 +59,7 @@ double tag_passes(const Constants& gpu, double lines) {
   return lines / gpu.device(&Device::warp_size) / gpu(memory::kL1Coalescing.random);
 }
 
-// What a level moves a second in some pattern, over what it moves when read in order.
+// What a level moves per second in some pattern, over what it moves when read in order.
 double share_of_rate(const Constants& gpu, const memory::Coalescing& level, const Param<>& by,
                      double x, const Fields& wanted) {
   using namespace memory;
@@ -127,7 +127,6 @@ GlobalRequest global_request(const Constants& gpu, const WarpRequest& request) {
       .fetched_bytes = fetched * shared,
       .cached_bytes = covered(line) * shared,
       .has_holes = useful < covered(sector) * shared,
-
       .dram_stride_bytes = static_cast<double>(fetch) * covered(kWidestStride) / fetched};
   // Lines in order spread evenly over the tags, of which there are four on every GPU since Volta.
   shape.l1_passes = std::max<double>(passes_of(gpu.banks(), request, Pairs::stay_apart),
@@ -193,7 +192,6 @@ double l2_read_us(const Constants& gpu, const GlobalRequest& request, double byt
 double l2_write_us(const Constants& gpu, const GlobalRequest& request, double bytes) {
   const double time = gpu.microseconds(bytes, memory::kL2Write);
   const double sector = gpu(memory::kL1Sector);
-
   if (!request.has_holes && is_dense(gpu, request)) return time;
   const double lines_share = request.lines / request.sectors;
   if (!request.has_holes || !gpu.find(memory::kScatteredWrites))

@@ -67,9 +67,10 @@ constexpr auto kWorkloadKeys = std::to_array<WorkloadKey>({
 constexpr auto kAccessKinds = std::to_array<const char*>({"read", "write", "update", "atomic"});
 
 void read_access(const Json& object, MemoryAccess& access) {
-  visit_members(access, MemberReader{object});
   WarpPattern pattern;
   visit_members(pattern, MemberReader{object});
+  if (pattern.matrices > 0) access.width_bytes = 2;  // as in `access`
+  visit_members(access, MemberReader{object});
   if (!members_of(pattern).empty()) access.pattern = pattern;
 }
 
@@ -224,6 +225,7 @@ Json json_of(const Workload& work) {
       Json item{{"kind", kAccessKinds.at(static_cast<std::size_t>(access.kind))}};
       item.update(members_of(access));
       if (access.pattern) item.update(members_of(*access.pattern));
+      if (item.contains("matrices")) item["width_bytes"] = exact(access.width_bytes);
       description[space].push_back(std::move(item));
     }
   }

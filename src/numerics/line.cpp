@@ -56,7 +56,7 @@ std::optional<Vector2d> best_pair(const Design& design) {
   return best;
 }
 
-// Student's t at 97.5%, to about 1%.
+// Student's t at 97.5%, to within 3% from two degrees of freedom on.
 double t_quantile(double freedom) {
   return freedom < 2 ? 12.71 : 1.96 + (2.37 / freedom) + (4.6 / (freedom * freedom));
 }

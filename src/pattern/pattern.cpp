@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <charconv>
 
 #include "base/refuse.hpp"
 #include "base/text.hpp"
@@ -22,13 +21,6 @@ std::vector<std::string_view> listed(std::string_view text) {
   }
   if (text.ends_with(',')) text.remove_suffix(1);
   return collect(split(text, ','), trim);
-}
-
-template <class Integer>
-std::optional<Integer> integer_in(std::string_view text) {
-  Integer value = 0;
-  const auto [stop, error] = std::from_chars(text.begin(), text.end(), value);
-  return error == std::errc() && stop == text.end() ? std::optional(value) : std::nullopt;
 }
 
 // The lanes beyond them give ldmatrix no address.
@@ -114,7 +106,7 @@ WarpRequest request_of(const WarpAccess& access) {
 
 std::vector<std::optional<std::int64_t>> parse_lanes(std::string_view text) {
   return collect(listed(text), [](std::string_view piece) {
-    const auto index = integer_in<std::int64_t>(piece);
+    const auto index = number_from<std::int64_t>(piece);
     if (!index && piece != "-")
       refuse("'{:.40}' is no lane's index; put commas between them, and - for an inactive lane",
              piece);
@@ -124,8 +116,8 @@ std::vector<std::optional<std::int64_t>> parse_lanes(std::string_view text) {
 
 Swizzle parse_swizzle(std::string_view text) {
   const auto open = text.find_first_of("<(");
-  const auto numbers =
-      collect(listed(open == std::string_view::npos ? text : text.substr(open)), integer_in<int>);
+  const auto numbers = collect(listed(open == std::string_view::npos ? text : text.substr(open)),
+                               [](std::string_view piece) { return number_from<int>(piece); });
   if (numbers.size() != 3 || std::ranges::count(numbers, std::optional<int>()) > 0)
     refuse("'{:.40}' is no swizzle; write CuTe's B, M and S, as in 3,3,3", text);
   return {numbers[0].value_or(0), numbers[1].value_or(0), numbers[2].value_or(0)};

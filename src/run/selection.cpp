@@ -1,6 +1,5 @@
 #include "run/selection.hpp"
 
-#include <charconv>
 #include <set>
 
 #include "base/refuse.hpp"
@@ -9,19 +8,13 @@
 namespace warpgauge {
 namespace {
 
-std::optional<unsigned> parse_unsigned(std::string_view text, int base) {
-  unsigned number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number, base);
-  return error == std::errc{} && end == text.end() ? std::optional(number) : std::nullopt;
-}
-
 // Domain, bus and device. CUDA, NVML and lspci each write the domain with another width.
 std::optional<std::vector<unsigned>> parse_pci_address(std::string_view text) {
   if (text.ends_with(".0")) text.remove_suffix(2);
   std::vector<unsigned> numbers;
   if (std::ranges::count(text, ':') == 1) numbers.push_back(0);
   for (const auto piece : split(text, ':')) {
-    const auto number = parse_unsigned(piece, 16);
+    const auto number = number_from<unsigned>(piece, 16);
     if (!number) return std::nullopt;
     numbers.push_back(*number);
   }
@@ -34,7 +27,7 @@ bool is_uuid(const std::string& selector) {
 
 bool names(const std::string& selector, const Device& gpu) {
   if (selector == "all") return true;
-  if (const auto number = parse_unsigned(selector, 10)) return *number == gpu.index;
+  if (const auto number = number_from<unsigned>(selector, 10)) return *number == gpu.index;
   if (is_uuid(selector)) return lowercase(gpu.uuid).find(lowercase(selector.substr(3))) == 3;
   return parse_pci_address(selector) == parse_pci_address(gpu.pci_bus_id);
 }
@@ -42,7 +35,7 @@ bool names(const std::string& selector, const Device& gpu) {
 }  // namespace
 
 void check_device_selector(const std::string& selector) {
-  if (selector == "all" || parse_unsigned(selector, 10) || is_uuid(selector) ||
+  if (selector == "all" || number_from<unsigned>(selector, 10) || is_uuid(selector) ||
       parse_pci_address(selector)) {
     return;
   }

@@ -100,7 +100,7 @@ Recording parse_recording(std::string_view text) {
     const std::string_view line = trim(lines[index]);
     if (line.empty()) continue;
     if (!begun && line == "{")
-      refuse("this is indented JSON, perhaps a profile; samples are one object a line");
+      refuse("this is indented JSON, perhaps a profile; samples are one object per line");
     const bool may_be_torn = begun && !ended && index + 1 == lines.size() && line.starts_with('{');
     if (may_be_torn && !is_json(line)) {
       recording.warnings.push_back(fmt::format("line {} is torn and was left out", index + 1));

@@ -12,9 +12,6 @@
 namespace warpgauge {
 namespace {
 
-// The floor is of measured rates, which differ a little from card to card.
-constexpr double kFloorSlack = 0.9;
-
 Number product_us(const Constants& gpu, const OperatorReport& report) {
   if (report.needs.flop == 0) return 0;
   return report.rate == nullptr ? Number() : report.needs.flop / gpu.find(*report.rate) / 1e6;

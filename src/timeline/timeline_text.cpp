@@ -187,8 +187,8 @@ std::string render_timeline(const Timeline& timeline, const std::string& on, std
                command);
   if (timeline.kernels.empty()) return text;
   return text +
-         "No kernel is worth a capture with ncu: the longest are near their floors, or as short as "
-         "a launch.\n";
+         "No kernel stands out for ncu: each takes under 5% of the kernels' time, is near its "
+         "floor, is as short as a launch, or is a collective.\n";
 }
 
 std::string render_spans(const Timeline& before, const Timeline& after) {

@@ -18,9 +18,10 @@ std::vector<std::string> metric_keys();
 
 // Both are null for an unknown word.
 const Probe* find_probe(std::string_view name);
+const FigureInfo* find_figure(std::string_view key);
+
 // Whether a run spreads it over several rounds.
 bool drifts(const Probe& probe);
-const FigureInfo* find_figure(std::string_view key);
 
 std::string_view name_of(Origin origin);
 std::string_view name_of(Better better);

@@ -40,7 +40,7 @@ struct Instruction {
 
 inline Instruction fma(const std::string& name, const std::string& what) {
   return {name, topic.add(name + ".latency_cycles", kLatency, direct(kOneChain, {kOp(name)}), "a dependent " + what),
-          topic.add(name + ".flop_per_cycle", {"FLOP/cycle", Origin::measured, Better::higher}, direct(kManyChains, {kOp(name)}, 2), "independent " + what + "s on the median SM, at two FLOP a result"),
+          topic.add(name + ".flop_per_cycle", {"FLOP/cycle", Origin::measured, Better::higher}, direct(kManyChains, {kOp(name)}, 2), "independent " + what + "s on the median SM, at two FLOP per result"),
           &topic.add(name + ".tflop_s", {"TFLOP/s", Origin::derived, Better::higher}, kManyChains, "that on every SM, at the same sample's clock")};
 }
 

@@ -17,7 +17,7 @@ inline constexpr Probe kBranches{"divergence.branch", "diverge/1", "cycles", Rea
 inline const auto& kPathCost = topic.add("divergence.path_cost", {"ratio", Origin::fitted, Better::lower}, kSplits, "what each further path adds to a warp's time, in units of one path");
 inline const auto& kFullSlowdown = topic.add("divergence.full_slowdown", kSlowdown, kSplits, "a warp's time on 32 paths over that on one");
 inline const auto& kOneLaneCost = topic.add("divergence.one_lane_cost", kSlowdown, kSplits, "a warp's time with one active lane over that with all");
-inline const auto& kPredicated = topic.add("divergence.predicated_cycles", kLatency, direct(kBranches, {kForm("predicated"), kDivergent(true)}), "an if-else of 16 dependent FMAs a side, predicated, with the lanes split");
+inline const auto& kPredicated = topic.add("divergence.predicated_cycles", kLatency, direct(kBranches, {kForm("predicated"), kDivergent(true)}), "an if-else of 16 dependent FMAs per side, predicated, with the lanes split");
 inline const auto& kBranch = topic.add("divergence.branch_cycles", kLatency, direct(kBranches, {kForm("branch"), kDivergent(true)}), "the same as a branch");
 inline const auto& kUniformBranch = topic.add("divergence.uniform_branch_cycles", kLatency, direct(kBranches, {kForm("branch"), kDivergent(false)}), "that branch with all lanes on one side");
 

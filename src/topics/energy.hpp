@@ -6,7 +6,7 @@
 // clang-format off
 namespace warpgauge::energy {
 
-// Sound cards differ widely in what they leak, so no figure here is better or worse.
+// Healthy cards differ widely in what they leak, so no figure here is better or worse.
 inline Topic topic;
 // A case has the name of its load, its data, its SMs and, under each load's name, the billions of
 // bytes or operations that it did per second.

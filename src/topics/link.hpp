@@ -62,10 +62,10 @@ inline const auto& kTogetherD2h = topic.add("host.together.d2h_gb_s", kRate, kTo
 // All the figures of one direction of the host link.
 struct Direction {
   const Way &pinned, &registered, &pageable;
-  const FigureInfo &by_kernel, &opposed, &best_node, &worst_node, &together;
+  const FigureInfo &opposed, &best_node, &worst_node, &together;
 };
-inline const Direction kH2d{kPinnedH2d, kRegisteredH2d, kPageableH2d, kKernelH2d, kOpposedH2d, kBestNodeH2d, kWorstNodeH2d, kTogetherH2d};
-inline const Direction kD2h{kPinnedD2h, kRegisteredD2h, kPageableD2h, kKernelD2h, kOpposedD2h, kBestNodeD2h, kWorstNodeD2h, kTogetherD2h};
+inline const Direction kH2d{kPinnedH2d, kRegisteredH2d, kPageableH2d, kOpposedH2d, kBestNodeH2d, kWorstNodeH2d, kTogetherH2d};
+inline const Direction kD2h{kPinnedD2h, kRegisteredD2h, kPageableD2h, kOpposedD2h, kBestNodeD2h, kWorstNodeD2h, kTogetherD2h};
 
 inline const auto& kPeerRead = topic.add("peer.read_gb_s", kRate, kPeerCopies, "copies from the worst peer, by copy engine");
 inline const auto& kPeerWrite = topic.add("peer.write_gb_s", kRate, kPeerCopies, "copies to the worst peer, by copy engine");

@@ -24,7 +24,7 @@ inline constexpr Probe kL1Streams{"bandwidth.l1", "stream/2", "B/cycle", Reach::
 inline constexpr Probe kL2Streams{"bandwidth.l2", "stream/1", "GB/s", Reach::local, Effort::quick, {kOp, kRole}, "read, write and copy at footprints that L2 holds"};
 inline constexpr Probe kDramStreams{"bandwidth.dram", "stream/1", "GB/s", Reach::local, Effort::quick, {kOp, kRole}, "read, write and copy beyond L2, and cudaMemcpy"};
 inline constexpr Probe kBankLatency{"banks.latency", "banks/1", "cycles", Reach::local, Effort::normal, {kOp, kWidth, kElementStride}, "shared-memory latency by stride and width"};
-inline constexpr Probe kBankThroughput{"banks.throughput", "banks/1", "cycles", Reach::local, Effort::normal, {kOp, kWidth, kElementStride}, "shared-memory cycles a request by stride and width"};
+inline constexpr Probe kBankThroughput{"banks.throughput", "banks/1", "cycles", Reach::local, Effort::normal, {kOp, kWidth, kElementStride}, "shared-memory cycles per request by stride and width"};
 inline constexpr Probe kL1Gathers{"coalescing.l1", "gather/1", "GB/s", Reach::local, Effort::normal, {kPattern, kWidth}, "useful rate by stride, offset and width, in L1"};
 inline constexpr Probe kL2Gathers{"coalescing.l2", "gather/2", "GB/s", Reach::local, Effort::normal, {kPattern, kWidth}, "useful rate by stride, offset and width, in L2"};
 inline constexpr Probe kDramGathers{"coalescing.dram", "gather/1", "GB/s", Reach::local, Effort::normal, {kPattern, kWidth}, "useful rate by stride, offset and width, in DRAM"};

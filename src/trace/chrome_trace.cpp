@@ -7,7 +7,6 @@
 #include <rapidjson/stringbuffer.h>
 #include <rapidjson/writer.h>
 
-#include <charconv>
 #include <cmath>
 
 #include "base/refuse.hpp"
@@ -56,17 +55,10 @@ class JsonSource {
   std::size_t before_ = 0;
 };
 
-template <class T>
-std::optional<T> number_in(std::string_view text) {
-  T number{};
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  return error == std::errc{} && end == text.end() ? std::optional(number) : std::nullopt;
-}
-
 // A trace that went through pandas has "7.0".
 std::optional<std::int64_t> whole_in(std::string_view text) {
   if (text.ends_with(".0")) text.remove_suffix(2);
-  return number_in<std::int64_t>(text);
+  return number_from<std::int64_t>(text);
 }
 
 // Threads may have words for ids, and streams were once called "stream 7".
@@ -111,7 +103,7 @@ class EventTaker {
   void take(const Event& event, std::string_view shapes) {
     if (event.phase != "X") return;
     const std::string category = lowercase(event.category);
-    const double us = number_in<double>(event.duration).value_or(NAN);
+    const double us = number_from<double>(event.duration).value_or(NAN);
     const auto start = [&] { return microseconds(event.start); };
     const auto thread = [&] { return built.thread(0, id_in(event.thread)); };
     const std::int64_t correlation = whole_in(event.correlation).value_or(0);
@@ -144,7 +136,8 @@ class EventTaker {
     } else {
       return std::nullopt;
     }
-    if (const double bytes = number_in<double>(event.bytes).value_or(0); bytes > 0 && bytes < 1e18)
+    if (const double bytes = number_from<double>(event.bytes).value_or(0);
+        bytes > 0 && bytes < 1e18)
       work.bytes = bytes;
     work.stream = built.stream(id_in(event.device.empty() ? event.process : event.device), 0,
                                id_in(event.stream.empty() ? event.thread : event.stream));
@@ -154,12 +147,12 @@ class EventTaker {
   // Times may count from 1970, which a double cannot hold to the nanosecond.
   double microseconds(std::string_view text) {
     const std::size_t point = std::min(text.find('.'), text.size());
-    const auto whole = number_in<std::int64_t>(text.substr(0, point));
+    const auto whole = number_from<std::int64_t>(text.substr(0, point));
     const bool is_plain = whole && *whole >= 0 && text.find_first_of("eE") == std::string::npos;
     if (!origin_) origin_ = is_plain ? *whole : 0;
-    if (!is_plain) return number_in<double>(text).value_or(NAN) - static_cast<double>(*origin_);
+    if (!is_plain) return number_from<double>(text).value_or(NAN) - static_cast<double>(*origin_);
     return static_cast<double>(*whole - *origin_) +
-           number_in<double>(text.substr(point)).value_or(0);
+           number_from<double>(text.substr(point)).value_or(0);
   }
 
   std::optional<Index> operator_of(const std::string& name, std::string_view shapes) {

@@ -24,7 +24,6 @@ void ReportReader::begin_report(const ReportRows& rows) {
               .duration = rows.column({"Duration"}),
               .correlation = rows.column({"CorrId", "CorrID", "Correlation_ID"}),
               .device = rows.column({"Device"}),
-              .context = rows.column({"Ctx", "Context"}),
               .stream = rows.column({"Strm", "Stream"}),
               .thread = rows.column({"Tid", "TID"}),
               .bytes = rows.column({"Bytes", "Size"}),

@@ -26,8 +26,8 @@ class ReportReader {
   enum class Report { other, events, calls, ranges, times, sizes };
   using Column = ReportRows::Column;
   struct Columns {
-    Column name, start, duration, correlation, device, context, stream, thread, bytes, throughput,
-        source, destination, total, count, category;
+    Column name, start, duration, correlation, device, stream, thread, bytes, throughput, source,
+        destination, total, count, category;
     std::array<Column, 3> grid;
   };
 

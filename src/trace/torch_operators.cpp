@@ -46,8 +46,9 @@ const std::map<std::string_view, Signature>& signatures() {
     add({Family::attention, 4}, "_scaled_dot_product_flash_attention");
     add({Family::attention, 6},
         "_scaled_dot_product_efficient_attention _scaled_dot_product_cudnn_attention");
-    add({Family::attention_backward, 10}, "_scaled_dot_product_efficient_attention_backward");
-    add({Family::attention_backward, 11}, "_scaled_dot_product_flash_attention_backward");
+    add({Family::attention_backward, 11},
+        "_scaled_dot_product_efficient_attention_backward "
+        "_scaled_dot_product_flash_attention_backward");
     add({Family::attention_backward, 14}, "_scaled_dot_product_cudnn_attention_backward");
     add({Family::map, 1},
         "abs clamp clamp_min cos elu erf exp gelu hardsigmoid hardswish hardtanh leaky_relu log "

@@ -40,6 +40,8 @@ TEST_CASE("hints settle what a curve's file does not") {
   const CurveFile file = parse_curve("7 1410 2 33\n", {{"3", "4"}, "MiB"});
   CHECK(file.points.at(0).x == 2 * 1024 * 1024);
   CHECK(file.points.at(0).y.value == 33);
+  CHECK(parse_curve("size,latency\n4KB,30\n", {.size_unit = "KiB"}).points.at(0).x == 4096);
+  CHECK(parse_curve("size,latency\n4,0.03 µs\n").points.size() == 1);
 }
 
 TEST_CASE("a doubtful curve is refused") {
@@ -47,6 +49,7 @@ TEST_CASE("a doubtful curve is refused") {
       {"", "empty"},
       {"size,latency\n", "two numbers"},
       {"1 2 3\n", "--columns"},
+      {"size_KiB,clk_mhz,time\n4,1500,30\n", "--columns"},
       {"size,latency\n1,2\n2,fast\n", "line 3: 'fast'"},
       {"size,latency\n1,x\n2,3\n", "line 2: 'x'"},
       {"size,latency\nx,2\n2,3\n", "line 2: 'x'"},
@@ -99,6 +102,12 @@ TEST_CASE("sweeps that agree are one curve, and sweeps that differ must be chose
     CHECK_THROWS_WITH(parse_curve(appended), has_text("2 series") && has_text("--series 1"));
     CHECK(parse_curve(appended, {.series = {"2"}}).points.size() == 12);
   }
+  std::string falling = "bytes,ns\n";
+  for (const int cycles : {30, 60}) {
+    for (int octave = 24; octave > 12; --octave)
+      falling += std::to_string(1 << octave) + ',' + std::to_string(cycles) + '\n';
+  }
+  CHECK_THROWS_WITH(parse_curve(falling), has_text("2 series"));
 }
 
 TEST_CASE("other tools' curves give their levels, or the cause and the flag to use") {

@@ -50,6 +50,13 @@ TEST_CASE("one slow SM shows") {
   CHECK(faulty.models["layout"]["sms"][7]["fp32_gflop_s"].get<double>() == near(96));
 }
 
+TEST_CASE("an SM that reads zero is not left out of the slowest") {
+  Recording recording = SyntheticGpu{}.record();
+  std::ranges::fill(std::ranges::find(recording.series, "layout.compute", &Series::probe)->samples,
+                    0);
+  CHECK(metric_of(fit_profile(recording), "sm.slowest_fp32_ratio").status == Status::invalid);
+}
+
 TEST_CASE("a survey that was cut short speaks for no SM") {
   const SyntheticGpu gpu;
   Recording recording{.series = gpu.measure({find_probe("layout.compute")})};
@@ -80,9 +87,11 @@ TEST_CASE("a reach beyond the memory measured is a lower bound, and one within t
   std::erase_if(recording.series, [](const Series& series) {
     return field<double>(series.params, "span_bytes") > kGiB;
   });
+  recording.device["memory_bytes"] = 16 * kGiB;
   const Profile profile = fit_profile(recording);
   CHECK(metric_of(profile, "translation.reach_bytes").status == Status::lower_bound);
   CHECK(value_of(profile, "translation.reach_bytes") == kGiB);
+  CHECK(metric_of(profile, "translation.penalty_cycles").status == Status::lower_bound);
 }
 
 }  // namespace warpgauge

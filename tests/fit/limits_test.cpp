@@ -41,10 +41,10 @@ TEST_CASE("a copy faster than its link is invalid, and duplex may be twice as fa
 
 TEST_CASE("more work per cycle than the SM has lanes or banks for is invalid") {
   const Profile computing = fit_sped_up("instruction.throughput", 1.1);
-  CHECK_THAT(why_null(computing, "fp32.flop_per_cycle"), has_text("the 96 a cycle"));
+  CHECK_THAT(why_null(computing, "fp32.flop_per_cycle"), has_text("the 96 per cycle"));
   CHECK_THAT(why_null(computing, "fp32.tflop_s"), has_text("invalid"));
   const Profile reading = fit_sped_up("bandwidth.shared", 3);
-  CHECK_THAT(why_null(reading, "shared.read_bytes_per_cycle"), has_text("the 128 a cycle"));
+  CHECK_THAT(why_null(reading, "shared.read_bytes_per_cycle"), has_text("the 128 per cycle"));
   CHECK_THAT(why_null(reading, "shared.read_gb_s"), has_text("invalid"));
 }
 

@@ -162,8 +162,7 @@ TEST_CASE("a pattern costs what its stride or its conflict degree does") {
         kernel_us("shared", R"("conflict_degree": 8)"));
   CHECK(is_near(kernel_us("shared", R"("kind": "atomic", "index": "lane / 4")"),
                 4 * kernel_us("shared", R"("kind": "atomic")")));
-  const std::string rows =
-      R"("width_bytes": 2, "matrices": 4, "index": "lane % 16 * 64 + lane / 16 * 8")";
+  const std::string rows = R"("matrices": 4, "index": "lane % 16 * 64 + lane / 16 * 8")";
   CHECK(is_near(kernel_us("shared", rows),
                 8 * kernel_us("shared", rows + R"(, "swizzle": [3, 3, 3])")));
   CHECK(is_near(kernel_us("shared", R"("index": "lane", "active": "lane < 8")"),

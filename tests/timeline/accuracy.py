@@ -60,7 +60,8 @@ def projections_hold(source, target):
             explained(there, other_folder / name, "--on", there),
         ]
 
-    print(f"\n| From {folder.name} to {other_folder.name} | Projected | No change | Scaled by bandwidth |")
+    title = f"From {folder.name} to {other_folder.name}"
+    print(f"\n| {title} | Projected | No change | Scaled by bandwidth |")
     own, real = (side["kernels"] for side in both("projected.csv.gz"))
     # A library may choose other kernels there.
     kernels = [

@@ -38,6 +38,10 @@ TEST_CASE(
   CHECK(json["projection"]["least_us"] < json["projection"]["projected_us"]);
   CHECK_THAT(shell.must(trace), has_text("does not show what limits them"));
 
+  const Json of_graphs = parse_json(shell.must("warpgauge explain h100-sxm --json " +
+                                               trace_path("h100/heat-graph.sqlite") + onto));
+  CHECK(member(of_graphs["projection"], "projected_us").is_null());
+
   const ShellResult other =
       shell("warpgauge explain h200-sxm " + trace_path("h100/vit.json") + onto + " --json");
   CHECK(other.code == 3);

@@ -167,6 +167,21 @@ TEST_CASE("a remedy that a profile cannot price is named, and the rest stands") 
              has_text("'graph' has no price") && has_text("launch.graph_node_us"));
 }
 
+TEST_CASE("attention's backward pass is causal only where its flag says so") {
+  const auto floor_us = [](const std::string& is_causal) {
+    const std::string shapes =
+        R"("Input Dims":[[8,12,1024,64],[8,12,1024,64],[8,12,1024,64],[8,12,1024,64],[],[],[],[],[],[],[],[],[]],)"
+        R"("Input type":["c10::Half","c10::Half","c10::Half","c10::Half","","","","","","","","",""],)"
+        R"("Concrete Inputs":["","","","","","","","","","0.","[True, True, True, False]",")" +
+        is_causal + R"(",""])";
+    PlantedTrace trace;
+    trace.call("aten::_scaled_dot_product_efficient_attention_backward", 0, 50, "cpu_op", shapes);
+    trace.kernel("fmha", 10, 16, 500);
+    return trace.explain().operators.at(0).floor_us.value_or(0);
+  };
+  CHECK(floor_us("False") == near(2 * floor_us("True"), 0.05));
+}
+
 TEST_CASE("operators are held against their floors, and one that beats its floor has none") {
   PlantedTrace trace;
   auto run = [&, at = 0.0](const char* name, const char* shapes, const char* kernel,
