@@ -11,9 +11,16 @@ macro(warpgauge_fetch name repository tag)
   FetchContent_MakeAvailable(${name})
 endmacro()
 
-macro(warpgauge_require package minimum repository tag)
-  find_package(${package} QUIET)
-  if(NOT ${package}_FOUND OR ${package}_VERSION VERSION_LESS ${minimum})
+# `versions` has the least of each major version that will do.
+# An older package must not even be loaded, since the fetched one defines the same targets.
+macro(warpgauge_require package versions repository tag)
+  foreach(version IN ITEMS ${versions})
+    find_package(${package} ${version} QUIET)
+    if(${package}_FOUND)
+      break()
+    endif()
+  endforeach()
+  if(NOT ${package}_FOUND)
     warpgauge_fetch(${package} ${repository} ${tag} GIT_SHALLOW TRUE ${ARGN})
   endif()
 endmacro()
@@ -61,7 +68,7 @@ warpgauge_require_c(sqlite3 sqlite3.h https://www.sqlite.org/2024/sqlite-amalgam
   77823cb110929c2bcb0f5d48e4833b5c59a8a6e40cdea3936b99e199dbbe5784 sqlite3.c)
 
 # Eigen's own build adds hundreds of targets, and only its headers are needed.
-warpgauge_require(Eigen3 3.4 https://gitlab.com/libeigen/eigen 3.4.0 SOURCE_SUBDIR headers-only)
+warpgauge_require(Eigen3 "5;3.4" https://gitlab.com/libeigen/eigen 3.4.0 SOURCE_SUBDIR headers-only)
 if(NOT TARGET Eigen3::Eigen)
   add_library(Eigen3::Eigen INTERFACE IMPORTED)
   target_include_directories(Eigen3::Eigen INTERFACE ${eigen3_SOURCE_DIR})
@@ -74,7 +81,7 @@ if(WARPGAUGE_CUDA AND NOT SKBUILD)
 endif()
 
 if(WARPGAUGE_TESTS)
-  warpgauge_require(Catch2 2.13 https://github.com/catchorg/Catch2 v3.4.0)
+  warpgauge_require(Catch2 "3;2.13" https://github.com/catchorg/Catch2 v3.4.0)
   if(catch2_SOURCE_DIR)
     list(APPEND CMAKE_MODULE_PATH ${catch2_SOURCE_DIR}/extras)
   endif()

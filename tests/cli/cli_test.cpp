@@ -17,8 +17,9 @@ TEST_CASE("field fault 1: with no GPU, run exits 3 and substitutes nothing") {
 
 TEST_CASE("each command has help with an example") {
   const Shell shell;
-  for (const std::string name : {"run", "fit", "fit-curve", "redact", "show", "get", "list",
-                                 "doctor", "check", "compare", "report", "export", "samples"}) {
+  for (const std::string name :
+       {"run", "fit", "fit-curve", "redact", "show", "get", "list", "doctor", "check", "compare",
+        "report", "export", "samples", "instruction", "predict", "access", "explain", "verify"}) {
     CHECK_THAT(shell.must("warpgauge " + name + " --help"), has_text("  warpgauge " + name));
     CHECK_THAT(shell.must("warpgauge --help"), has_text("  " + name + " "));
   }

@@ -86,7 +86,7 @@ TEST_CASE("sorted keys and other spacing change no result") {
   write_atomically(shell.folder() / "indented.jsonl", indented);
   CHECK(shell.must("warpgauge fit sorted.jsonl | warpgauge show -") ==
         shell.must("warpgauge show profile.json"));
-  CHECK_THAT(shell("warpgauge fit indented.jsonl").err, has_text("one object a line"));
+  CHECK_THAT(shell("warpgauge fit indented.jsonl").err, has_text("one object per line"));
   CHECK_THAT(shell("tac samples.jsonl | warpgauge fit -").err, has_text("not a header"));
 }
 

@@ -87,7 +87,7 @@ TEST_CASE("show takes filters, and several profiles side by side") {
                    to_text(with_status(healthy_h200(), "dram.read_gb_s", Status::failed)));
   const std::string row =
       line_with(shell.must("warpgauge show a.json b.json h100-sxm dram"), "dram.read_gb_s");
-  CHECK(row.find("1234 GB/s") < row.find("failed"));
+  CHECK(matches_glob("*1234 GB/s*failed*", row));
   CHECK(row.ends_with(" GB/s"));
   CHECK_THAT(shell("warpgauge show h100-sxm darm.read_gb_s").err, has_text("'dram.read_gb_s'"));
   CHECK(shell("warpgauge show h100-sxm absent.json").code == 2);
@@ -123,9 +123,7 @@ TEST_CASE("check gives the card's own share of the ceiling") {
 TEST_CASE("help puts every command under a purpose") {
   const std::string help = Shell().must("warpgauge --help");
   CHECK_THAT(lowercase(help), !has_text("subcommands:"));
-  CHECK(help.find("Measure a GPU") < help.find("  run "));
-  CHECK(help.find("  run ") < help.find("Tune a kernel"));
-  CHECK(help.find("Tune a kernel") < help.find("  explain "));
+  CHECK(matches_glob("*Measure a GPU*  run *Tune a kernel*  explain *", help));
 }
 
 TEST_CASE("a suggestion is near, or in the field's other words") {

@@ -5,7 +5,7 @@
 //   warpgauge-intruder copies SECONDS KIB [FLAG...]       from the host, each waited for
 //   warpgauge-intruder memory SECONDS MEGABYTES           leaves the next process that much
 //
-// A flag of `copies` is back (to the host), queued (not waited for) or roaming (over the buffer).
+// A flag of `copies` is back (to the host) or queued (not waited for).
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
@@ -62,11 +62,9 @@ Step copies(char* device, std::size_t bytes, const Words& flags) {
   const auto has = [&](const char* flag) { return std::ranges::count(flags, flag) > 0; };
   char* host = nullptr;
   must(cudaMallocHost(&host, kBytes));
-  return [=, back = has("back"), batch = has("queued") ? 256 : 1, step = has("roaming") ? bytes : 0,
-          at = std::size_t{0}]() mutable {
-    for (int i = 0; i < batch; ++i, at = (at + step) % (kBytes / bytes * bytes)) {
-      must(cudaMemcpyAsync((back ? host : device) + at, (back ? device : host) + at, bytes,
-                           cudaMemcpyDefault));
+  return [=, back = has("back"), batch = has("queued") ? 256 : 1] {
+    for (int i = 0; i < batch; ++i) {
+      must(cudaMemcpyAsync(back ? host : device, back ? device : host, bytes, cudaMemcpyDefault));
     }
     must(cudaDeviceSynchronize());
   };

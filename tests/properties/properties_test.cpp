@@ -75,7 +75,8 @@ int count_refusals(const std::string& text, int tries, Read read) {
     try {
       read(Dice(seed).damaged(text));
     } catch (const InputError& error) {
-      refused += trim(error.what()).empty() ? 0 : 1;
+      CHECK_FALSE(trim(error.what()).empty());
+      ++refused;
     }
   }
   return refused;

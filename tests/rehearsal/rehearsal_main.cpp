@@ -9,7 +9,6 @@
 #include <iostream>
 
 #include "base/files.hpp"
-#include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "check/fleet.hpp"
 #include "check/outputs.hpp"
@@ -72,23 +71,15 @@ Json rehearse(const std::string& description, const std::vector<std::string>& gl
 
   Json outcome{{"gpus", Json::array()}};
   std::vector<Subject> subjects;
-  double longest_pair = 0;  // from its task's start to the next task's
-  std::optional<Stopwatch> since_pair;
-  const auto on_task = [&](const Task& task, std::size_t /*number*/, std::size_t /*total*/) {
-    if (since_pair) longest_pair = std::max(longest_pair, since_pair->seconds());
-    since_pair = task.peer ? std::optional(Stopwatch()) : std::nullopt;
-  };
+  const auto on_task = [](const auto&...) {};
   const auto on_recorded = [&](const std::filesystem::path& samples) {
     const Recording recording = read_recording(samples);
     const Profile profile = fit_profile(recording);
     outcome["gpus"].push_back(summary_of(recording, profile));
     subjects.push_back(judged_without_rates(profile));
   };
-  const Stopwatch watch;
   outcome["complete"] = record_node(worker, {.probes = {effort, globs}, .output = folder.path()},
                                     {on_task, on_recorded});
-  outcome["seconds"] = rounded(watch.seconds());
-  outcome["longest_pair_seconds"] = rounded(longest_pair);
   judge_together(subjects);
   outcome["line"] = verdict_line(subjects);
   for (const Subject& gpu : subjects) outcome["verdicts"].push_back(name_of(gpu.verdict()));

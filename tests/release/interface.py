@@ -34,7 +34,7 @@ def shape_of(value, path=""):
 
 def names_in(output):
     """The members of JSON or JSON lines, the columns of CSV, or the names in another format."""
-    if output.startswith("{"):
+    if output.startswith(("{", "[")):
         lines = output.splitlines()
         documents = lines if lines[0].endswith("}") else [output]
         return set().union(*(shape_of(json.loads(document)) for document in documents))
