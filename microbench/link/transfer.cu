@@ -53,13 +53,13 @@ void enqueue_copy(const Gpu& gpu, const Region& source, const Region& destinatio
 
 // Lines that the CPU has just written or read stay in its caches, and slow the next few copies by
 // up to a fifth. So the GPU writes the source of a copy that is long enough to give a rate.
-void fill_source(const Gpu& gpu, const Region& source, const Region& destination, Mover mover,
+void fill_source(const Gpu& gpu, const Region& far, const Region& scratch, Mover mover,
                  std::uint64_t seed) {
-  if (source.device != kHost || mover == Mover::staged || source.bytes < 64 * kMiB)
-    return fill_pattern(source, seed);
-  fill_pattern(destination, seed);
-  enqueue_copy(gpu, destination, source, Mover::engine, gpu.stream());
-  gpu.clear(destination.data, destination.bytes);
+  if (far.device != kHost || mover == Mover::staged || far.bytes < 64 * kMiB)
+    return fill_pattern(far, seed);
+  fill_pattern(scratch, seed);
+  enqueue_copy(gpu, scratch, far, Mover::engine, gpu.stream());
+  gpu.clear(scratch.data, scratch.bytes);
   gpu.synchronize();
 }
 

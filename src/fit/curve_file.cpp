@@ -169,6 +169,14 @@ void name_unstated_latency_unit(CurveFile& file) {
                   may_be_cycles ? "are called cycles" : "are too small for cycles"));
 }
 
+// A separator that was misread makes the sizes fall, as if another series began.
+Curve one_series(const CurveFile& file, const auto& labels, const CurveHints& hints) try {
+  return choose_series(file.points, labels, hints.series);
+} catch (const InputError& error) {
+  if (file.warnings.empty()) throw;
+  refuse("{}. Also, {}", error.what(), file.warnings.back());
+}
+
 // Under a binary --size-unit, a cell's "KB" or "MB" is binary too.
 std::string unit_of_cell(const std::string& unit, const CurveHints& hints) {
   const bool is_binary = lowercase(hints.size_unit).ends_with("ib") && bytes_per_word(unit) > 0;
@@ -210,7 +218,7 @@ CurveFile parse_curve(std::string_view text, const CurveHints& hints) {
     if (doubt->mark == ',') throw InputError(doubt->message + "; write it with no comma");
     file.warnings.push_back(fmt::format("{}; it is read as {}", doubt->message, doubt->read_as));
   }
-  file.points = choose_series(file.points, labels, hints.series);
+  file.points = one_series(file, labels, hints);
   file.has_size_unit = !size_unit.empty();
   warn_of_size_unit(size_unit, hints, file);
   if (file.unit.empty()) name_unstated_latency_unit(file);

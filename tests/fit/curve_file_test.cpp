@@ -56,6 +56,9 @@ TEST_CASE("a doubtful curve is refused") {
       {"size,latency\n1,2\n2,-3\n", "line 3"},
       {"size,latency\n1,2\n2,3,5\n", "3 cells"},
       {"size\tlatency\n8,192\t32\n", "thousands"},
+      {"size_kib;latency_ns\n2;20\n4;20\n8;20\n16;20\n32;20\n64;20\n128;90\n256;90\n512;90\n1.024;"
+       "90\n2.048;90\n4.096;90\n8.192;90\n",
+       "'1.024' is ambiguous"},
       {"size,latency\n1,2ns\n2,3us\n", "in ns and in us"},
   }));
   CHECK_THROWS_WITH(parse_curve(text), has_text(cause));
