@@ -80,11 +80,7 @@ Reading measure_mix(const Gpu& gpu, const Mix& mix, Fields& shape) {
   std::optional<TensorBurn> tensor;
   if (mix.sms > 0) {
     const Region memory = Burn::memory(gpu);
-    if (mix.on_zeros) {
-      gpu.clear(memory.data, memory.bytes);
-    } else {
-      fill_afresh(memory);
-    }
+    mix.on_zeros ? gpu.clear(memory.data, memory.bytes) : fill_pattern(memory, fresh_seed());
     burn.emplace(gpu, mix.roles, mix.sms);
   }
   if (mix.tensor) tensor.emplace(gpu, *mix.tensor, mix);

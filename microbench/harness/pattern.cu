@@ -91,12 +91,6 @@ void fill_pattern(const Region& region, std::uint64_t seed) {
   check(cudaDeviceSynchronize(), "fill a buffer");
 }
 
-std::uint64_t fill_afresh(const Region& region) {
-  const std::uint64_t seed = fresh_seed();
-  fill_pattern(region, seed);
-  return seed;
-}
-
 void verify_pattern(const Region& region, std::uint64_t seed, const std::string& what) {
   if (const auto wrong = count_wrong(region, seed); wrong != 0) {
     throw CorruptCopy(what + " left " + std::to_string(wrong) + " of " +

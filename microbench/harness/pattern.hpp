@@ -18,12 +18,9 @@ WARPGAUGE_HOST_DEVICE constexpr std::uint64_t pattern_word(std::uint64_t seed, s
 // Never the same twice, so what an earlier case left in memory cannot pass for a copy.
 std::uint64_t fresh_seed();
 
-// Filling and verifying are done by the region's owner (the CPU, or that GPU) and wait until they
-// end. A region is a whole number of 8-byte words.
+// Both are done by the region's owner (the CPU, or that GPU) and wait until they end. A region is a
+// whole number of 8-byte words.
 void fill_pattern(const Region& region, std::uint64_t seed);
-
-// The same with a fresh seed, which it returns.
-std::uint64_t fill_afresh(const Region& region);
 
 // Throws CorruptCopy, naming `what`.
 void verify_pattern(const Region& region, std::uint64_t seed, const std::string& what);

@@ -121,7 +121,7 @@ Plan plan_gathers(const std::function<Layout(const Pattern&)>& layout_of) {
       const std::size_t alignment = std::max<std::size_t>(1, layout.block_step_bytes);
       const auto start = reinterpret_cast<std::uintptr_t>(gpu.workspace().data);
       const Region memory = gpu.workspace().part(-start % alignment, layout.footprint());
-      fill_afresh(memory);
+      fill_pattern(memory, fresh_seed());
       const auto kernel = gather_kernel<Policy>(pattern);
       prefer_l1(kernel);
       const auto over = [&](const Layout& part) -> Work {

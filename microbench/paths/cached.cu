@@ -125,7 +125,7 @@ Trial prepare_texture(const Gpu& gpu) {
 template <bool ByTexture>
 Trial prepare_window(const Gpu& gpu) {
   const Region window = gpu.workspace().first(2 * kWindowBytes);
-  fill_afresh(window);
+  fill_pattern(window, fresh_seed());
   auto* data = reinterpret_cast<Words*>(window.data);
   prefer_l1(read_window<ByTexture>);
   return {[&gpu, data, texture = std::make_shared<Texture>(data, window.bytes)] {

@@ -108,7 +108,7 @@ Trial prepare_global(const Gpu& gpu, Option level, const WarpRequest& request) {
                      : global_kernel<Cache::l1, false>(request.lane_bytes);
   if (request.store) kernel = global_kernel<Cache::l2, true>(request.lane_bytes);
   prefer_l1(kernel);
-  if (level == patterns::kLevel("dram")) fill_afresh(gpu.workspace());
+  if (level == patterns::kLevel("dram")) fill_pattern(gpu.workspace(), fresh_seed());
   auto* offsets = gpu.results<LaneOffsets>();
   gpu.upload(offsets, std::vector{offsets_of(request)});
   const Work work = [=, &gpu](cudaStream_t on) {

@@ -13,7 +13,7 @@ namespace {
 Case sm_sweep_case(Role level, unsigned sms, const Shared<bool>& filled) {
   const auto prepare = [=](Gpu& gpu) {
     std::ignore = filled.get([&] {
-      fill_afresh(Burn::memory(gpu));
+      fill_pattern(Burn::memory(gpu), fresh_seed());
       return true;
     });
     const auto burn = std::make_shared<Burn>(gpu, all_warps(gpu, level), sms);

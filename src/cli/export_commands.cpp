@@ -28,6 +28,14 @@ Paths with_standards(Paths inputs, const CheckRequest& check) {
   return inputs;
 }
 
+Standards page_standards(const CheckRequest& check) {
+  Standards standards = standards_of(check);
+  if (const Policy& policy = standards.policy;
+      policy.gpus || policy.max_age_seconds || !policy.hosts.empty())
+    warn({"this page does not judge the policy's gpus, hosts or max_age; --fleet does"});
+  return standards;
+}
+
 // Nothing where they make a fleet: they are too many, or one folder holds several runs. A plot has
 // no verdict, so it takes those too.
 std::optional<Paths> side_by_side(const ReportRequest& request) {
@@ -37,12 +45,13 @@ std::optional<Paths> side_by_side(const ReportRequest& request) {
     const auto is_of_first_run = [&](const auto& file) {
       return file.parent_path().parent_path() == below.front().parent_path().parent_path();
     };
-    const auto is_one_run = [&](const char* name) {
-      return std::ranges::all_of(find_run_files(argument, name, kMostReportedGpus + 1),
-                                 is_of_first_run);
+    const auto is_one_run = [&](const Paths& found) {
+      return std::ranges::all_of(found, is_of_first_run);
     };
     // A run that was killed has only samples.
-    if (!request.plot && (below.empty() || !is_one_run(kProfileFile) || !is_one_run(kSamplesFile)))
+    if (!request.plot &&
+        (below.empty() || !is_one_run(below) ||
+         !is_one_run(find_run_files(argument, kSamplesFile, kMostReportedGpus + 1))))
       return std::nullopt;
     if (below.size() > 1) {
       files.insert(files.end(), below.begin(), below.end());
@@ -137,13 +146,9 @@ ExitCode report_command(const ReportRequest& request, const CheckRequest& check,
   }
   const auto profiles = collect(*files, read_profile);
   const auto peers = other_peers(*files, profiles);
-  const Standards standards = standards_of(check);
-  if (const Policy& policy = standards.policy;
-      policy.gpus || policy.max_age_seconds || !policy.hosts.empty())
-    warn({"this page does not judge the policy's gpus, hosts or max_age; --fleet does"});
   write_output(output,
                request.plot ? report_plot(profiles, *request.plot, peers)
-                            : report_page(profiles, standards, peers),
+                            : report_page(profiles, page_standards(check), peers),
                with_standards(*files, check));
   return ExitCode::ok;
 }

@@ -18,8 +18,7 @@ void fit_constant(const Evidence& evidence, Findings& findings) {
   const Curve curve = evidence.curve(kCachedLatency, path, kAddresses);
   if (curve.empty()) return;
   const auto law = fit_line(curve);
-  place_of(kAddressCurve, findings.models) =
-      rows_of(curve, kAddresses.name, kAddressCurve.y.name, law);
+  findings.add_curve(kAddressCurve, curve, law);
   if (!law || law->typical_residual > 0.05)
     return findings.undecided(kAddressPenalty, "latency is not linear in the number of addresses");
   findings.set(kAddressPenalty, law->slope);

@@ -5,17 +5,15 @@ A folder has what keep.py kept of one GPU. The cases were chosen after the model
 To tune a model on them is to need new ones.
 """
 
-import gzip
 import itertools
 import json
 import statistics
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 PROGRAM, SUBJECT = sys.argv[1:3]
-FOLDERS = [Path(folder) for folder in sys.argv[3:]]
+GPUS = [(folder / "profile.json.gz", folder) for folder in map(Path, sys.argv[3:])]
 MODELS = ["llama-prefill", "llama-decode", "gpt2-training", "resnet50", "vit"]
 
 
@@ -79,16 +77,8 @@ def projections_hold(source, target):
     return holds
 
 
-def profile_of(folder, scratch):
-    profile = Path(tempfile.mkdtemp(dir=scratch), "profile.json")
-    profile.write_bytes(gzip.decompress((folder / "profile.json.gz").read_bytes()))
-    return profile
-
-
-with tempfile.TemporaryDirectory() as scratch:
-    gpus = [(profile_of(folder, scratch), folder) for folder in FOLDERS]
-    if SUBJECT == "prices":
-        held = [abs(error) <= 0.15 for gpu in gpus for error in price_errors(*gpu)]
-    else:
-        held = [projections_hold(*way) for way in itertools.permutations(gpus, 2)]
+if SUBJECT == "prices":
+    held = [abs(error) <= 0.15 for gpu in GPUS for error in price_errors(*gpu)]
+else:
+    held = [projections_hold(*way) for way in itertools.permutations(GPUS, 2)]
 sys.exit(0 if held and all(held) else 1)
