@@ -29,10 +29,11 @@ CounterStep next_step(const NvmlDevice& nvml, const Stopwatch& watch) {
   throw lacking("NVML has no energy counter for this GPU, or it stands still");
 }
 
-double mean_watts(const NvmlDevice& nvml) {
+double mean_watts(const NvmlDevice& nvml, double seconds) {
+  constexpr double kBeforeStep = 0.07;
   const Stopwatch watch;
   const CounterStep first = next_step(nvml, watch);
-  std::this_thread::sleep_for(std::chrono::milliseconds(930));
+  std::this_thread::sleep_for(std::chrono::duration<double>(seconds - kBeforeStep));
   const CounterStep last = next_step(nvml, watch);
   return (last.joules - first.joules) / (last.seconds - first.seconds);
 }
@@ -43,10 +44,16 @@ double watts_under(const Gpu& gpu, double settling_seconds, const std::function<
                    const std::function<void()>& begin) {
   if (!gpu.nvml.energy_joules()) throw lacking("NVML has no energy counter for this GPU");
   for (const Stopwatch watch; watch.seconds() < settling_seconds;) step();
-  begin();
-  auto watts = std::async(std::launch::async, mean_watts, std::cref(gpu.nvml));
-  while (watts.wait_for(std::chrono::seconds(0)) != std::future_status::ready) step();
-  return watts.get();
+  const auto watts_over = [&](double seconds) {
+    begin();
+    auto watts = std::async(std::launch::async, mean_watts, std::cref(gpu.nvml), seconds);
+    while (watts.wait_for(std::chrono::seconds(0)) != std::future_status::ready) step();
+    return watts.get();
+  };
+  // Near the power limit the clock swings once in each second, and only a whole swing has its mean.
+  constexpr double kSteadyShare = 0.85;
+  const double watts = watts_over(0.5);
+  return watts < kSteadyShare * gpu.device.power_limit_w.value_or(0) ? watts : watts_over(1);
 }
 
 }  // namespace warpgauge

@@ -8,7 +8,8 @@
 namespace warpgauge {
 
 // Calls `step`, which does some milliseconds of the load and waits for it, for `settling_seconds`,
-// then `begin` once, and then `step` until the power is known. Throws Unmeasurable.
+// and then until the power is known. That is the mean since the last call of `begin`. Throws
+// Unmeasurable.
 double watts_under(const Gpu& gpu, double settling_seconds, const std::function<void()>& step,
                    const std::function<void()>& begin);
 

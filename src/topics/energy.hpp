@@ -15,10 +15,10 @@ inline constexpr Param kSms{"sms"}, kClockMhz{"clock_mhz"};
 inline constexpr Param<bool> kRetaken{"retaken"};  // it stands in place of the first reading
 using tensor::kData;
 
-inline constexpr Probe kIdling{"energy.idle", "energy/1", "W", Reach::local, Effort::full, {}, "the board's power with no kernel"};
-inline constexpr Probe kLoads{"energy.loads", "energy/1", "W", Reach::local, Effort::full, {kLoad, kData, kSms}, "its power under reads of each level, and FP32 and FP64"};
-inline constexpr Probe kTensorLoads{"energy.tensor", "energy/1", "W", Reach::local, Effort::full, {kLoad, kData, kSms}, "its power under each tensor type"};
-inline constexpr Probe kMixes{"energy.mixed", "energy/1", "W", Reach::local, Effort::full, {kLoad}, "its power under five mixes of those, to test the constants"};
+inline constexpr Probe kIdling{"energy.idle", "energy/2", "W", Reach::local, Effort::full, {}, "the board's power with no kernel"};
+inline constexpr Probe kLoads{"energy.loads", "energy/2", "W", Reach::local, Effort::full, {kLoad, kData, kSms}, "its power under reads of each level, and FP32 and FP64"};
+inline constexpr Probe kTensorLoads{"energy.tensor", "energy/2", "W", Reach::local, Effort::full, {kLoad, kData, kSms}, "its power under each tensor type"};
+inline constexpr Probe kMixes{"energy.mixed", "energy/2", "W", Reach::local, Effort::full, {kLoad}, "its power under five mixes of those, to test the constants"};
 
 inline constexpr Table kLoadTable{kLoads, {"energy", "loads"}}, kMixTable{kMixes, {"energy", "mixes"}};
 
