@@ -93,7 +93,7 @@ Reading measure_mix(const Gpu& gpu, const Mix& mix, Fields& shape) {
     if (tensor) tensor->await();
     clocks.push_back(tensor ? cycles_each(gpu, 1).sm_mhz : measure_sm_mhz(gpu));
   };
-  const double watts = watts_under(gpu, 0.42, step, [&] {
+  const double watts = watts_under(gpu, 0.32, step, [&] {
     if (burn) std::ignore = burn->take_work();
     clocks.clear();
     watch = {};
