@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <set>
 #include <vector>
 
 #include "memory/stream.cuh"
@@ -18,9 +19,35 @@ inline Case stream_case(const StreamSetup& setup, Op op, std::size_t footprint, 
       [=](Gpu& gpu, const Scout& scout) { return setup(gpu, op, footprint, peak, scout); }};
 }
 
+inline bool is_peak(const Outcome& outcome) {
+  return includes(outcome.params, {memory::kRole("peak")});
+}
+
+// The footprint at which to take the peak of one operation, from its outcomes so far. A larger one
+// wins if it is within the share `tie` of the best. At the edge of a cache a footprint fits at one
+// time and not at the next, so a peak that falls well short of another footprint is taken there.
+inline Number next_peak(const std::vector<Outcome>& outcomes, double tie) {
+  constexpr double kWellShort = 0.97;
+  std::set<double> tried;
+  double peak = 0;
+  for (const Outcome& outcome : outcomes) {
+    if (!is_peak(outcome)) continue;
+    tried.insert(*kFootprint.in(outcome.params));
+    peak = outcome.median;
+  }
+  Number best;
+  double highest = 0;
+  for (const Outcome& outcome : outcomes) {
+    const double footprint = *kFootprint.in(outcome.params);
+    if (tried.contains(footprint)) continue;
+    highest = std::max(highest, outcome.median);
+    if (outcome.median >= (1 - tie) * highest) best = footprint;
+  }
+  return peak < kWellShort * highest ? best : Number();
+}
+
 // Sweeps each operation over the footprints, then measures its best footprint again as the peak:
-// the highest of several readings would be biased upward. A larger footprint wins if it is within
-// the share `tie` of the best.
+// the highest of several readings would be biased upward. The fit takes the last peak.
 inline Plan sweep_then_peak(const std::vector<std::size_t>& footprints, const StreamSetup& setup,
                             double tie = 0) {
   Plan plan;
@@ -30,18 +57,14 @@ inline Plan sweep_then_peak(const std::vector<std::size_t>& footprints, const St
   }
   plan.refine = [setup, tie](const std::vector<Outcome>& outcomes) {
     std::vector<Case> peaks;
-    if (includes(outcomes.back().params, {memory::kRole("peak")})) return peaks;
     for (const Op op : kOps) {
-      const Outcome* best = nullptr;
-      double highest = 0;
-      for (const Outcome& outcome : outcomes) {
-        if (!includes(outcome.params, {option_of(op)})) continue;
-        highest = std::max(highest, outcome.median);
-        if (outcome.median >= (1 - tie) * highest) best = &outcome;
-      }
-      if (best == nullptr) continue;
-      const double footprint = *kFootprint.in(best->params);
-      peaks.push_back(stream_case(setup, op, static_cast<std::size_t>(footprint), true));
+      std::vector<Outcome> own = outcomes;
+      std::erase_if(own,
+                    [&](const Outcome& each) { return !includes(each.params, {option_of(op)}); });
+      // Its peak has been tried, and could not be measured.
+      if (is_peak(outcomes.back()) && std::ranges::none_of(own, is_peak)) continue;
+      if (const Number footprint = next_peak(own, tie))
+        peaks.push_back(stream_case(setup, op, static_cast<std::size_t>(*footprint), true));
     }
     return peaks;
   };

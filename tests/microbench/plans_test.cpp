@@ -161,6 +161,27 @@ TEST_CASE("where copies are encrypted, single ones are planned, and none beside 
     CHECK_THROWS_WITH(plan_probe(*probe, target), has_text("confidential-computing"));
 }
 
+TEST_CASE("a peak that falls short of another footprint's rate is taken again there") {
+  // An H100's copies in L2: the sweep, and then each footprint as a peak.
+  const std::map<int, double> sweep{{4, 7057},  {8, 7380},  {12, 7358}, {17, 7421},
+                                    {25, 7402}, {34, 7467}, {47, 5152}};
+  const auto [at_edge, expected] =
+      GENERATE(table<double, std::vector<int>>({{7612, {34}}, {7300, {34}}, {7092, {34, 17}}}));
+  const Plan plan = plan_probe(memory::kL2Streams, hopper());
+  std::vector<Outcome> outcomes;
+  std::vector<int> peaks;
+  for (auto cases = plan.cases; !cases.empty(); cases = plan.refine(outcomes)) {
+    for (const Case& next : cases) {
+      const int megabytes = static_cast<int>(*kFootprint.in(next.params) / 1e6);
+      const bool is_peak = includes(next.params, {memory::kOp("copy"), memory::kRole("peak")});
+      if (is_peak) peaks.push_back(megabytes);
+      outcomes.push_back({next.params, is_peak && megabytes == 34 ? at_edge : sweep.at(megabytes)});
+    }
+  }
+  CHECK(peaks == expected);
+  CHECK(outcomes.size() == plan.cases.size() + 2 + expected.size());
+}
+
 TEST_CASE("energy's loads are taken again until one draws what it did before") {
   const Plan plan = plan_probe(energy::kLoads, hopper());
   const std::size_t raised = GENERATE(0, 3, 13);
