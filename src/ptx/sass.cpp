@@ -11,6 +11,7 @@
 
 #include "base/embedded.hpp"
 #include "base/text.hpp"
+#include "base/units.hpp"
 
 namespace warpgauge::ptx {
 namespace {
@@ -113,6 +114,11 @@ StepCode step_code(const std::vector<std::string>& opcodes, unsigned steps) {
     terms.push_back(rounded == 1 ? opcode : fmt::format("{} {}", rounded, opcode));
   }
   if (code.instructions < 0.98) code.flaw = "the compiler folded the chain";
+  // As where an architecture emulates the form. One that is so slow that it is padded loses
+  // nothing.
+  constexpr std::size_t kNearestCacheBytes = 26 * kKiB;
+  if ((opcodes.size() - std::ranges::count(opcodes, "NOP")) * sizeof(Encoded) >= kNearestCacheBytes)
+    code.flaw = "its loop is too long for the nearest instruction cache";
   std::ranges::sort(names);
   code.sass = code.instructions < 1.2 ? joined(names, " or ") : joined(terms, " + ");
   if (std::ranges::count(names, "CALL") > 0) code.instructions = 0;

@@ -25,9 +25,8 @@ TEST_CASE("no chain of a metric is folded on any architecture, nor any other on 
         const ptx::StepCode step = ptx::step_code(opcodes, form.steps);
         CHECK_THAT(step.sass, !has_text("0x"));
         if (architecture == 90 || !form.key.empty() || !form.pipe.empty()) CHECK(step.flaw.empty());
-        // The nearest instruction cache must hold it, unless it is so slow that it is padded.
-        const auto padding = std::ranges::count(opcodes, "NOP");
-        CHECK((opcodes.size() - padding) * 16 < 26 * 1024);
+        // sm_110 emulates some forms on pairs of 16-bit integers.
+        if (architecture != 110) CHECK_THAT(step.flaw, !has_text("too long"));
         sound += step.flaw.empty() ? 1 : 0;
       }
     }

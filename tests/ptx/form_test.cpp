@@ -65,6 +65,8 @@ TEST_CASE("a step's code is named without the loop's own, and a folded one is fl
   CHECK_THAT(step({{"LOP3", 240}}).flaw, has_text("folded the chain"));
   CHECK_THAT(step({{"MUFU.EX2", 256}, {"FSETP", 1}}).flaw, has_text("folded a part"));
   CHECK_THAT(step({{"DFMA", 256}, {"LDL", 2}}).flaw, has_text("registers"));
+  CHECK_THAT(step({{"PRMT", 1536}, {"IMNMX", 1024}}).flaw, has_text("instruction cache"));
+  CHECK(step({{"DFMA", 256}, {"NOP", 2048}}).flaw.empty());
   CHECK_FALSE(ptx::timed_opcodes("no cubin", 90, "kernel"));
 }
 
