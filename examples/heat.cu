@@ -35,7 +35,8 @@ void must(cudaError_t error) {
 void launch_steps(float* from, float* to, cudaStream_t stream) {
   void* arguments[] = {static_cast<void*>(&from), static_cast<void*>(&to)};
   for (int step = 0; step < kSteps; ++step) {
-    must(cudaLaunchKernel(diffuse, kPixels / 512, 512, arguments, 0, stream));
+    must(cudaLaunchKernel(reinterpret_cast<const void*>(diffuse), kPixels / 512, 512, arguments, 0,
+                          stream));
     std::swap(from, to);
   }
 }

@@ -193,14 +193,9 @@ Case box_case(Batch batch, bool on_all_sms) {
 
 template <BoxMove Move>
 void add_boxes(Plan& plan) {
-  for (const auto& [rows, row_bytes] : {std::pair{8U, 128U},
-                                        {32U, 128U},
-                                        {64U, 128U},
-                                        {128U, 128U},
-                                        {256U, 128U},
-                                        {128U, 64U},
-                                        {256U, 32U},
-                                        {256U, 16U}}) {
+  const std::vector<std::pair<unsigned, unsigned>> boxes{
+      {8, 128}, {32, 128}, {64, 128}, {128, 128}, {256, 128}, {128, 64}, {256, 32}, {256, 16}};
+  for (const auto& [rows, row_bytes] : boxes) {
     const Batch batch{rows, row_bytes, 0, 1, 0};
     plan.cases.insert(plan.cases.end(),
                       {box_case<Move, 0>(batch, false), box_case<Move, 1>(batch, false),

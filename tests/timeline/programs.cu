@@ -89,7 +89,8 @@ template <class... Parameters>
 void launch(void (*kernel)(Parameters...), unsigned threads, cudaStream_t stream,
             std::common_type_t<Parameters>... arguments) {
   void* places[] = {static_cast<void*>(&arguments)...};
-  must(cudaLaunchKernel(kernel, threads / kThreads, kThreads, places, 0, stream));
+  must(cudaLaunchKernel(reinterpret_cast<const void*>(kernel), threads / kThreads, kThreads, places,
+                        0, stream));
 }
 
 // The process ends with its program, so nothing here is freed.
