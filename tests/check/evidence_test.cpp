@@ -36,7 +36,10 @@ TEST_CASE(
 }
 
 TEST_CASE("one 16-bit tensor rate is required, and a lower bound proves no shortfall") {
-  const Profile one = with_status(healthy_h200(), "tensor.bf16.tflop_s", Status::skipped);
+  Profile one = with_status(healthy_h200(), "tensor.bf16.tflop_s", Status::skipped);
+  std::erase_if(one.metrics, [](const Metric& metric) {
+    return metric.key.find(".library_") != std::string::npos;
+  });
   CHECK(gist(one) == "pass");
   Profile none = with_status(one, "tensor.fp16.tflop_s", Status::skipped);
   CHECK(ruling_on(none, "tensor.bf16.mma_tflop_s").verdict == Verdict::pass);

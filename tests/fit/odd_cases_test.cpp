@@ -4,6 +4,7 @@
 #include "fit/fit.hpp"
 #include "samples/codec.hpp"
 #include "support/planted.hpp"
+#include "topics/memory.hpp"
 
 namespace warpgauge {
 namespace {
@@ -107,7 +108,10 @@ TEST_CASE("a clock that steps during a sweep moves no size") {
 TEST_CASE("a clock that fell while the knees were refined costs only what it touches") {
   const Recording whole = recorded_probe("h100-sxm", "latency.global");
   const Profile clean = fit_profile(whole);
-  const Profile profile = fit_profile(with_clock_step(whole, 77, 0.7, 280));
+  const auto& cases = whole.series;
+  const auto refined = std::ranges::is_sorted_until(
+      cases, {}, [](const Series& each) { return *kFootprint.in(each.params); });
+  const Profile profile = fit_profile(with_clock_step(whole, refined - cases.begin(), 0.7, 280));
   CHECK_THAT(why_null(profile, "l2.capacity_bytes"), has_text("SM clock moved between 138"));
   for (const char* key : {"l1.capacity_bytes", "l2.near_latency_cycles", "dram.latency_ns"})
     CHECK(value_of(profile, key) == near(value_of(clean, key), 0.01));

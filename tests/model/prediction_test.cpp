@@ -194,7 +194,8 @@ TEST_CASE("a long load runs at the sustained rate, within the power limit") {
   CHECK(long_load.joules.value_or(0) / long_load.time_us * 1e6 <
         1.001 * *healthy_h200().gpu().power_limit_w);
   const Profile without =
-      with_status(healthy_h200(), "tensor.bf16.sustained_tflop_s", Status::skipped);
+      with_status(with_status(healthy_h200(), "tensor.bf16.sustained_tflop_s", Status::skipped),
+                  "tensor.fp16.sustained_tflop_s", Status::skipped);
   CHECK(predicted(product, without).warnings.empty());
   CHECK(predicted(product + R"(, "launches": 1e5)", without).warnings.size() == 1);
 }

@@ -12,8 +12,8 @@ from pathlib import Path
 from interface import HERE, facts_of, shell_in
 
 PROGRAMS = Path(sys.argv[1]).resolve()
-# A release gave these wrong. The reading is kept, but no longer as the value.
-WITHDRAWN = {"l1.copy_bytes_per_cycle"}
+# These methods gave wrong figures. The reading is kept, but no longer as the value.
+WITHDRAWN = {("l1.copy_bytes_per_cycle", "stream/1")}
 
 
 def stored(file):
@@ -75,7 +75,8 @@ class Releases(unittest.TestCase):
                 with self.subTest(file=file, key=key):
                     self.assertEqual(refitted[key]["unit"], metric["unit"])
                     if (value := metric["value"]) is not None:
-                        now = refitted[key]["rejected_value" if key in WITHDRAWN else "value"]
+                        is_withdrawn = (key, metric["method"]) in WITHDRAWN
+                        now = refitted[key]["rejected_value" if is_withdrawn else "value"]
                         self.assertAlmostEqual(now, value, delta=value / 1000)
 
     def test_a_verification_opens_whole(self):

@@ -1,4 +1,6 @@
 // Planted timelines, whose answers can be worked out by hand.
+#include <fmt/format.h>
+
 #include "support/planted_trace.hpp"
 #include "support/shell.hpp"
 #include "topics/link.hpp"
@@ -67,8 +69,10 @@ TEST_CASE("a graph removes launches, and not the host's own work between steps")
   CHECK(span_after(tight, "graph") < 0.2 * span_of(tight));
   CHECK_FALSE(span_after(tight, "pinned"));
   CHECK(tight.closer_look().empty());
+  const double launch_us = value_of(bundled_profile("h100"), "launch.stream_us");
   CHECK_THAT(render_timeline(tight, "", 10),
-             has_text("A profiler slows the host") && has_text("a launch costs 4.177 us"));
+             has_text("A profiler slows the host") &&
+                 has_text(fmt::format("a launch costs {:.4g} us", launch_us)));
 
   const Timeline pausing = launch_bound(3000).explain();
   CHECK(*(span_after(pausing, "graph") - span_after(tight, "graph")) == near(4 * 3000, 0.01));
