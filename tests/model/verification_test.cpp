@@ -62,6 +62,7 @@ TEST_CASE("verify reports what its worker timed, and what went wrong") {
     CHECK(kernels[0]["limit"] == "dram");
   }
   CHECK(verify(R"({"corrupt": "verify"})").code == 1);
+  CHECK(verify(R"({"ecc": "verify"})").code == 1);
   CHECK(verify(R"({"crash": "verify"})").code == 3);
   CHECK(verify(R"({"disturb": "verify", "times": 9})").code == 3);
 }

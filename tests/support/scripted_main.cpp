@@ -3,6 +3,7 @@
 //   first_card                            the number in the first one's UUID
 //   no_access                             a GPU that no other can reach
 //   hang, crash, fatal, corrupt, babble   the task at which the worker does so
+//   ecc                                   the task that meets an uncorrectable error
 //   disturb, times                        a task that reads slow and is disturbed, and how often
 //   stall                                 "inventory" or "job": the worker that never gets started
 //   log                                   true: workers note their tasks in the file log, and the
@@ -160,9 +161,14 @@ bool ends_in_fault(const Task& task, const Json& script) {
   }
   if (here("crash")) std::raise(SIGKILL);
   if (here("babble")) std::cout << "not a record\n";
-  if (!here("fatal") && !here("corrupt")) return false;
-  send(Fatal{"as scripted", here("corrupt") ? Gap::Cause::corrupted : Gap::Cause::failed});
-  return true;
+  using enum Gap::Cause;
+  for (const auto& [key, cause] :
+       {std::pair{"fatal", failed}, {"corrupt", corrupted}, {"ecc", uncorrectable}}) {
+    if (!here(key)) continue;
+    send(Fatal{"as scripted", cause});
+    return true;
+  }
+  return false;
 }
 
 void run_job(const Job& job, const Json& script) {
