@@ -1,6 +1,7 @@
 #include "tensor/number_format.hpp"
 
 #include <cmath>
+#include <cstddef>
 
 namespace warpgauge {
 

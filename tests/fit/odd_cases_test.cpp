@@ -1,6 +1,7 @@
 // Recorded runs with one thing planted in them: a figure comes back right, or not at all.
 #include <cmath>
 
+#include "base/units.hpp"
 #include "fit/fit.hpp"
 #include "samples/codec.hpp"
 #include "support/planted.hpp"
