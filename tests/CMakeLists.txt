@@ -42,7 +42,11 @@ warpgauge_add_tests(warpgauge-tests base/*.cpp ptx/*.cpp samples/*.cpp fit/*.cpp
 if(WARPGAUGE_UNITY)
   target_precompile_headers(warpgauge-tests PRIVATE <nlohmann/json.hpp> <fmt/format.h> support/catch.hpp)
 endif()
-catch_discover_tests(warpgauge-tests PROPERTIES TIMEOUT 120)
+set(timeout 120)
+if(WARPGAUGE_SANITIZE)
+  set(timeout 600)  # the fit is several times slower there
+endif()
+catch_discover_tests(warpgauge-tests PROPERTIES TIMEOUT ${timeout})
 
 if(WARPGAUGE_CUDA)
   include(Gpu.cmake)
