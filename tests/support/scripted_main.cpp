@@ -161,14 +161,12 @@ bool ends_in_fault(const Task& task, const Json& script) {
   }
   if (here("crash")) std::raise(SIGKILL);
   if (here("babble")) std::cout << "not a record\n";
-  using enum Gap::Cause;
-  for (const auto& [key, cause] :
-       {std::pair{"fatal", failed}, {"corrupt", corrupted}, {"ecc", uncorrectable}}) {
-    if (!here(key)) continue;
-    send(Fatal{"as scripted", cause});
-    return true;
-  }
-  return false;
+  if (!here("fatal") && !here("corrupt") && !here("ecc")) return false;
+  Fatal fatal{"as scripted"};
+  if (here("corrupt")) fatal.cause = Gap::Cause::corrupted;
+  if (here("ecc")) fatal.cause = Gap::Cause::uncorrectable;
+  send(fatal);
+  return true;
 }
 
 void run_job(const Job& job, const Json& script) {
