@@ -26,7 +26,8 @@ TEST_CASE("no chain of a metric is folded on any architecture, nor any other on 
         CHECK_THAT(step.sass, !has_text("0x"));
         if (architecture == 90 || !form.key.empty() || !form.pipe.empty()) CHECK(step.flaw.empty());
         // sm_110 emulates some forms on pairs of 16-bit integers.
-        if (architecture != 110) CHECK_THAT(step.flaw, !has_text("too long"));
+        if (architecture != 110 || kernel.find("s16x2") == std::string::npos)
+          CHECK_THAT(step.flaw, !has_text("too long"));
         sound += step.flaw.empty() ? 1 : 0;
       }
     }
