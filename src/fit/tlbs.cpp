@@ -10,6 +10,8 @@
 namespace warpgauge::paths {
 namespace {
 
+constexpr double kScatter = 0.005;  // of the spans' latencies, as a share of a hit's
+
 struct Tlb {
   double reach;
   double miss_cycles;
@@ -46,12 +48,22 @@ std::pair<Tlb, double> best_tlb(std::span<const Point> excess) {
   return best;
 }
 
+// A hit's latency, from all spans before the first rise. It may step by half a cycle during a
+// sweep, which is a twentieth of a first miss, so the first few spans alone would mislead.
+double hit_cycles(std::span<const Point> curve) {
+  constexpr std::size_t kLeastSpans = 4;
+  const double risen = (1 + (2 * kScatter)) * estimate_of(curve.first(kLeastSpans)).value;
+  const auto rise = std::find_if(curve.begin() + kLeastSpans, curve.end(),
+                                 [&](const Point& point) { return point.y.value > risen; });
+  return estimate_of({curve.begin(), rise}).value;
+}
+
 // Each level takes as many spans as it explains. Nothing where spans are left that none explains.
 std::optional<std::vector<Tlb>> find_tlbs(Curve curve) {
-  const double base = estimate_of(std::span(curve).first(4)).value;
+  const double base = hit_cycles(curve);
   for (Point& point : curve) point.y.value -= base;
   std::vector<Tlb> tlbs;
-  double tolerance = 0.005 * base;
+  double tolerance = kScatter * base;
   for (std::span<Point> rest = curve;;) {
     const auto rise = std::ranges::find_if(
         rest, [&](const Point& point) { return point.y.value > 2 * tolerance; });

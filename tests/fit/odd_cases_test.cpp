@@ -106,6 +106,20 @@ TEST_CASE("a clock that steps during a sweep moves no size") {
   }
 }
 
+TEST_CASE("a step in L2's latency after the first spans moves no TLB") {
+  Recording recording = recorded_probe(GENERATE("h100-sxm", "h200-sxm"), "latency.translation");
+  const Profile clean = fit_profile(recording);
+  const double step = GENERATE(-1.0, 1.0);
+  for (Series& span : std::span(recording.series).first(5)) {
+    for (double& cycles : span.samples) cycles += step;
+  }
+  const Profile profile = fit_profile(recording);
+  for (const char* key : {"tlb.reach_bytes", "tlb.miss_cycles"}) {
+    CAPTURE(key, step);
+    CHECK(value_of(profile, key) == near(value_of(clean, key), 0.02));
+  }
+}
+
 TEST_CASE("a clock that fell while the knees were refined costs only what it touches") {
   const Recording whole = recorded_probe("h100-sxm", "latency.global");
   const Profile clean = fit_profile(whole);
