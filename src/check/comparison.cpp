@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "base/text.hpp"
 #include "profile/conditions.hpp"
 #include "profile/faults.hpp"
 #include "topics/catalogue.hpp"
+#include "topics/launches.hpp"
 
 namespace warpgauge {
 namespace {
@@ -20,6 +22,15 @@ Number drift_of(const Metric& metric, bool upward) {
   if (!metric.interval || !metric.drift()) return {};
   if (upward) return metric.interval->high / *metric.value;
   return metric.interval->low > 0 ? *metric.value / metric.interval->low : INFINITY;
+}
+
+// The CPU does this work alone, at either of two paces that lie up to 1.7 times apart. A host may
+// keep one for a whole run, and then the rounds show nothing of the other.
+bool builds_a_graph(const FigureInfo& info) {
+  using namespace launches;
+  const std::array figures{&kCaptureNode, &kInstantiateFixed, &kInstantiateNode, &kUpdateNode,
+                           &kBreakEven};
+  return std::ranges::count(figures, &info) > 0;
 }
 
 // The share by which noise alone may move it.
@@ -35,7 +46,8 @@ double noise_between(const Metric& before, const Metric& after, const FigureInfo
   const Number new_drift = drift_of(after, !rose);
   const Number drift = larger(old_drift, new_drift);
   const double factor = drift ? std::max(kMargin * *drift, kLeastFactor) : kLargestFactor;
-  if (old_drift && new_drift) return share_of(std::min(factor, kLargestFactor));
+  if (old_drift && new_drift)
+    return share_of(builds_a_graph(info) ? kLargestFactor : std::min(factor, kLargestFactor));
   // A run without rounds may have strayed as far again.
   const double floor = noise_floor(info).share;
   return info.quantity.unit == kRate.unit

@@ -67,7 +67,7 @@ TEST_CASE("rounds beside another process's copies count only if there are no oth
 
 TEST_CASE("compare allows for the drift that two runs showed, but never for a factor of two") {
   const char* key = GENERATE("host.pinned.d2h_gb_s", "host.pinned.duplex_gb_s",
-                             "launch.enqueue_4kib_us", "launch.graph_capture_node_us");
+                             "launch.enqueue_4kib_us", "launch.enqueue_us");
   CAPTURE(key);
   const std::vector<double> calm{1, 1.01, 0.99, 1, 1, 1};
   const std::vector<double> restless{1, 1.35, 0.85, 1, 1.2, 1};
@@ -78,6 +78,15 @@ TEST_CASE("compare allows for the drift that two runs showed, but never for a fa
   CHECK(regresses(drifting(wild), drifting(times(2, wild)), key));
   // Two rounds show too little of a drift, so the noise floor stands.
   CHECK_FALSE(regresses(drifting({1, 1}), drifting({1.45, 1.45}), key));
+}
+
+TEST_CASE("a host that builds graphs at its slower pace for a whole run has not regressed") {
+  const char* key = GENERATE("launch.graph_capture_node_us", "launch.graph_instantiate_fixed_us",
+                             "launch.graph_instantiate_node_us", "launch.graph_update_node_us");
+  CAPTURE(key);
+  const std::vector<double> calm{1, 1.01, 0.99, 1, 1, 1};
+  CHECK_FALSE(regresses(drifting(calm), drifting(times(1.65, calm)), key));
+  CHECK(regresses(drifting(calm), drifting(times(2, calm)), key));
 }
 
 TEST_CASE("the host's probes come in six rounds, from early in a run to its end") {
