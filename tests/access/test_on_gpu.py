@@ -1,6 +1,8 @@
 """Holds `access` against a GPU, on seeded random patterns.
 
 test_on_gpu.py BIN [PROFILE [SEED]]
+
+With no PROFILE it first measures the GPU, since the expected rates are those of one card.
 """
 
 import csv
@@ -10,11 +12,12 @@ import shutil
 import statistics
 import subprocess
 import sys
+import tempfile
 import unittest
 from pathlib import Path
 
 BIN = Path(sys.argv[1])
-PROFILE = sys.argv[2] if len(sys.argv) > 2 else "h100-sxm"
+PROFILE = sys.argv[2] if len(sys.argv) > 2 else None
 SEED = int(sys.argv[3]) if len(sys.argv) > 3 else 1
 AT_ONCE = 200
 
@@ -131,4 +134,9 @@ if __name__ == "__main__":
     if doctor.returncode == 3:
         print("needs-a-GPU")
         sys.exit(77)
-    unittest.main(argv=sys.argv[:1])
+    with tempfile.TemporaryDirectory() as runs:
+        if PROFILE is None:
+            command = [BIN / "warpgauge", "run", "--device", "0", "-o", runs]
+            subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+            PROFILE = runs
+        unittest.main(argv=sys.argv[:1])

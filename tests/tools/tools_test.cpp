@@ -86,4 +86,26 @@ TEST_CASE("contention fails on a figure that a neighbour moved, or on a slow ret
   CHECK(shell(damage + "; " + tool).code == 1);
 }
 
+TEST_CASE("sanitizers fails on a finding or an unexamined probe, but not on an unsteady pace") {
+  const auto [errors, probe, cause, code] = GENERATE(table<int, std::string, std::string, int>({
+      {0, "tensor.sustained", "disturbed", 0},
+      {1, "tensor.sustained", "disturbed", 1},
+      {0, "tensor.sustained", "failed", 1},
+      {0, "tensor.burst", "disturbed", 1},
+  }));
+  CAPTURE(errors, probe, cause);
+  const Shell shell;
+  write_atomically(shell.folder() / "samples.jsonl",
+                   compact(Json{{"kind", "error"}, {"probe", probe}, {"cause", cause}}) +
+                       "\n{\"complete\":true}\n");
+  write_atomically(shell.folder() / "compute-sanitizer", fmt::format(R"(#!/bin/sh
+    for out; do :; done
+    mkdir -p "$out/host/time/gpu0" && cp samples.jsonl "$out/host/time/gpu0"
+    echo '========= ERROR SUMMARY: {} errors')",
+                                                                     errors));
+  CHECK(shell("chmod +x compute-sanitizer; PATH=$PWD:$PATH '" WARPGAUGE_SOURCE
+              "/tools/sanitizers' . memcheck")
+            .code == code);
+}
+
 }  // namespace warpgauge
