@@ -26,6 +26,7 @@ Profile known_profile() {
                                                 {"fp32.flop_per_cycle", 254},
                                                 {"tensor.fp16.tflop_s", 1081.344},
                                                 {"tensor.fp16.flop_per_cycle", 4096},
+                                                {"sm.clock_mhz", 1978},
                                                 {"l2.read_gb_s", 9000}}) {
     profile = with_value(profile, key, value);
   }

@@ -40,13 +40,15 @@ TEST_CASE(
                 (weights - *healthy_h200().gpu().l2_bytes) / read));
   CHECK(is_near(predicted(attention(4, 4096, 4096)).floor_us,
                 4.0 * 4 * 32 * 4096 * 4096 * 128 / peak, 1e-6));
-  for (const auto& [members, bytes] :
-       std::map<std::string, double>{{R"("elementwise", "elements": 1e10, "inputs": 2)", 6e10},
-                                     {R"("elementwise", "elements": 1e10, "inputs": 0)", 2e10},
-                                     {R"("reduction", "columns": 1e10)", 2e10},
-                                     {R"("reduction", "elements": 1e10)", 2e10},
-                                     {R"("norm", "rows": 1e6, "columns": 1e4)", 4e10}})
-    CHECK(is_near(predicted(R"("type": "fp16", "operator": )" + members).floor_us, bytes / read));
+  const double read_us = 2e10 / read;
+  const double write_us = 2e10 / constant("dram.write_gb_s") / 1e3;
+  for (const auto& [members, us] : std::map<std::string, double>{
+           {R"("elementwise", "elements": 1e10, "inputs": 2)", (2 * read_us) + write_us},
+           {R"("elementwise", "elements": 1e10, "inputs": 0)", write_us},
+           {R"("reduction", "columns": 1e10)", read_us},
+           {R"("reduction", "elements": 1e10)", read_us},
+           {R"("norm", "rows": 1e6, "columns": 1e4)", read_us + write_us}})
+    CHECK(is_near(predicted(R"("type": "fp16", "operator": )" + members).floor_us, us));
 }
 
 TEST_CASE("a mask halves attention, but not a last query's, and shared heads share their bytes") {
