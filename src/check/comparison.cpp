@@ -17,6 +17,12 @@ namespace {
 
 using Kind = Change::Kind;
 
+// Each value must lie clearly outside the other's interval. Some drift is slower than a run, and
+// none excuses a rate that is halved or a cost that is doubled.
+constexpr double kMargin = 1.1;
+constexpr double kLeastFactor = 1.2;
+constexpr double kLargestFactor = 1.9;
+
 // The factor by which its rounds strayed from it that way.
 Number drift_of(const Metric& metric, bool upward) {
   if (!metric.interval || !metric.drift()) return {};
@@ -35,11 +41,6 @@ bool builds_a_graph(const FigureInfo& info) {
 
 // The share by which noise alone may move it.
 double noise_between(const Metric& before, const Metric& after, const FigureInfo& info) {
-  // Each value must lie clearly outside the other's interval. Some drift is slower than a run, and
-  // none excuses a rate that is halved or a cost that is doubled.
-  constexpr double kMargin = 1.1;
-  constexpr double kLeastFactor = 1.2;
-  constexpr double kLargestFactor = 1.9;
   const bool rose = after.value > before.value;
   const auto share_of = [&](double factor) { return rose ? factor - 1 : 1 - (1 / factor); };
   const Number old_drift = drift_of(before, rose);
@@ -53,6 +54,18 @@ double noise_between(const Metric& before, const Metric& after, const FigureInfo
   return info.quantity.unit == kRate.unit
              ? std::min(floor, share_of(std::min(factor * factor, kLargestFactor)))
              : floor;
+}
+
+// Why a move beyond the noise still proves no regression; empty if it does.
+std::string why_unsettled(const Metric& before, const Metric& after) {
+  if (!after.drift()) return after.stable ? "" : "its samples did not settle";
+  const bool rose = after.value > before.value;
+  const Number factor = rose ? after.value / before.value : before.value / after.value;
+  // A restless host passes from the one run's rounds to the other's by itself.
+  const Number bridged = kMargin * drift_of(before, rose) * drift_of(after, !rose);
+  return factor < bridged && factor < kLargestFactor
+             ? "the host drifted nearly as far within the two runs; measure again"
+             : "";
 }
 
 // copy/2 takes copy/1's samples in rounds, so a link that halved across an upgrade is still seen.
@@ -81,10 +94,10 @@ std::optional<Change> change_between(const Metric& before, const Metric& after,
   if (better == Better::same || after.status != Status::ok) return change;
   change.kind =
       (after.value > before.value) == (better == Better::higher) ? Kind::improved : Kind::regressed;
-  if (change.kind == Kind::regressed && !after.stable && !after.drift()) {
+  if (const std::string why = why_unsettled(before, after);
+      change.kind == Kind::regressed && !why.empty()) {
     change.kind = Kind::lost;
-    change.reason = fmt::format("it moved by {:+.1f}%, but its samples did not settle",
-                                100 * change.moved_share());
+    change.reason = fmt::format("it moved by {:+.1f}%, but {}", 100 * change.moved_share(), why);
   }
   return change;
 }

@@ -80,6 +80,22 @@ TEST_CASE("compare allows for the drift that two runs showed, but never for a fa
   CHECK_FALSE(regresses(drifting({1, 1}), drifting({1.45, 1.45}), key));
 }
 
+TEST_CASE("a move that two runs' own drift bridges is inconclusive, and no regression") {
+  const char* key =
+      GENERATE("host.pageable.h2d_gb_s", "host.pinned.d2h_gb_s", "launch.stream_4kib_us");
+  CAPTURE(key);
+  const std::vector<double> restless{1, 1.2, 0.83, 1, 1.1, 0.9};
+  const auto compared = [&](double factor) {
+    return compare_profiles(drifting(restless), drifting(times(factor, restless)), {.only = {key}});
+  };
+  CHECK(compared(1.25).exit_code() == ExitCode::ok);
+  const Comparison bridged = compared(1.45);
+  REQUIRE(bridged.exit_code() == ExitCode::inconclusive);
+  CHECK_THAT(bridged.changes.front().reason, has_text("the host drifted"));
+  CHECK(compared(1.7).exit_code() == ExitCode::hardware_failed);
+  CHECK(compared(1 / 1.45).exit_code() == ExitCode::ok);
+}
+
 TEST_CASE("a host that builds graphs at its slower pace for a whole run has not regressed") {
   const char* key = GENERATE("launch.graph_capture_node_us", "launch.graph_instantiate_fixed_us",
                              "launch.graph_instantiate_node_us", "launch.graph_update_node_us");

@@ -67,23 +67,49 @@ TEST_CASE("side-by-side prints each ratio, and fails on a missed target or an un
   CHECK(against("--nvbandwidth", "not JSON").code == 2);
 }
 
-TEST_CASE("contention fails on a figure that a neighbour moved, or on a slow retreat") {
-  const Shell shell;
-  shell.must(R"(warpgauge-scripted run -o one >/dev/null
+namespace {
+
+constexpr const char* kContentionRuns = R"(warpgauge-scripted run -o one >/dev/null
     for run in idle/0 idle/1 frames-0.2-16 frames-6-150 copies-512 kernels; do
       mkdir -p runs/$run; cp one/*/*/gpu0/profile.json runs/$run
       echo '{"exit": 3, "seconds": 9}' >runs/$run/outcome.json
-    done; sed -i s/3/0/ runs/idle/*/outcome.json)");
-  const std::string tool =
-      "'" WARPGAUGE_SOURCE
-      R"x(/tools/contention' runs --reuse --bin "$(dirname "$(command -v warpgauge)")")x";
-  const ShellResult sound = shell(tool);
+    done; sed -i s/3/0/ runs/idle/*/outcome.json)";
+constexpr const char* kContention =
+    "'" WARPGAUGE_SOURCE
+    R"x(/tools/contention' runs --reuse --bin "$(dirname "$(command -v warpgauge)")")x";
+
+}  // namespace
+
+TEST_CASE("contention fails on a figure that a neighbour moved, or on a slow retreat") {
+  const Shell shell;
+  shell.must(kContentionRuns);
+  const ShellResult sound = shell(kContention);
   CHECK(sound.code == 0);
   CHECK_THAT(sound.out, has_text("0 false regressions") && has_text("0 planted ones missed"));
   const std::string damage = GENERATE(
       R"(sed -i '/"dram.read_gb_s"/s/"value":700/"value":630/' runs/copies-512/profile.json)",
       "sed -i s/9/11/ runs/kernels/outcome.json", "sed -i s/0/1/ runs/idle/0/outcome.json");
-  CHECK(shell(damage + "; " + tool).code == 1);
+  CHECK(shell(damage + "; " + kContention).code == 1);
+}
+
+TEST_CASE("contention fails on a false regression, a missed one, or many inconclusive ones") {
+  const auto [slower, drift, finding] = GENERATE(table<double, double, std::string>({
+      {1.3, 1, "1 false regressions"},
+      {1.3, 1.5, "1 planted ones missed"},
+      {1.3, 1.25, "1 planted ones inconclusive"},
+  }));
+  const Shell shell;
+  shell.must(kContentionRuns);
+  for (const auto& [run, us] : {std::pair{"0", 10.0}, {"1", 10 * slower}}) {
+    const auto file = shell.folder() / "runs/idle" / run / "profile.json";
+    Json profile = parse_json(read_text(file));
+    profile["metrics"]["launch.cold_us"].update(
+        {{"value", us}, {"rounds", 6}, {"interval", {us / drift, us * drift}}});
+    write_atomically(file, compact(profile));
+  }
+  const ShellResult judged = shell(kContention);
+  CHECK(judged.code == 1);
+  CHECK_THAT(judged.out, has_text(finding + " launch.cold_us"));
 }
 
 TEST_CASE("sanitizers fails on a finding or an unexamined probe, but not on an unsteady pace") {
