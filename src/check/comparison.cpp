@@ -94,8 +94,8 @@ std::optional<Change> change_between(const Metric& before, const Metric& after,
   if (better == Better::same || after.status != Status::ok) return change;
   change.kind =
       (after.value > before.value) == (better == Better::higher) ? Kind::improved : Kind::regressed;
-  if (const std::string why = why_unsettled(before, after);
-      change.kind == Kind::regressed && !why.empty()) {
+  if (change.kind == Kind::improved) return change;
+  if (const std::string why = why_unsettled(before, after); !why.empty()) {
     change.kind = Kind::lost;
     change.reason = fmt::format("it moved by {:+.1f}%, but {}", 100 * change.moved_share(), why);
   }

@@ -93,14 +93,14 @@ TEST_CASE("contention fails on a figure that a neighbour moved, or on a slow ret
 }
 
 TEST_CASE("contention fails on a false regression, a missed one, or many inconclusive ones") {
-  const auto [slower, drift, finding] = GENERATE(table<double, double, std::string>({
-      {1.3, 1, "1 false regressions"},
-      {1.3, 1.5, "1 planted ones missed"},
-      {1.3, 1.25, "1 planted ones inconclusive"},
+  const auto [drift, finding] = GENERATE(table<double, std::string>({
+      {1, "1 false regressions"},
+      {1.5, "1 planted ones missed"},
+      {1.25, "1 planted ones inconclusive"},
   }));
   const Shell shell;
   shell.must(kContentionRuns);
-  for (const auto& [run, us] : {std::pair{"0", 10.0}, {"1", 10 * slower}}) {
+  for (const auto& [run, us] : {std::pair{"0", 10.0}, {"1", 13.0}}) {
     const auto file = shell.folder() / "runs/idle" / run / "profile.json";
     Json profile = parse_json(read_text(file));
     profile["metrics"]["launch.cold_us"].update(
