@@ -37,7 +37,7 @@ Effect effect_on(const FigureInfo& figure) {
        launches::kProgrammaticLaunch, launches::kGraphFixed, launches::kGraphNode,
        occupancy::kTailWaveCost,
        // Their lines take room in L2.
-       memory::kL2NearCapacity, memory::kL2Capacity,
+       memory::kL2NearCapacity, memory::kL2Capacity, caches::kL2Ways,
        // They turn DRAM's bus round, which costs a stream far more than their own bytes.
        memory::kDramRead, memory::kDramWrite, memory::kDramCopy, memory::kDramMemcpy,
        paths::kCpAsyncRate, paths::kTmaRate, occupancy::kLoadedLatency, occupancy::kLittleBytes,
@@ -49,14 +49,17 @@ Effect effect_on(const FigureInfo& figure) {
 
 void allow_for_copies(const Evidence& evidence, Findings& findings) {
   for (const FigureInfo* figure : catalogue()) {
-    const auto found = findings.get(*figure);
-    if (!found || figure->source.probe == nullptr ||
+    if (figure->source.probe == nullptr ||
         std::ranges::none_of(evidence.cases_of(*figure->source.probe), &Series::beside_copies))
       continue;
     const Effect effect = effect_on(*figure);
     if (effect == Effect::lower_bound) findings.mark_lower_bound(*figure, kReason);
-    if (effect == Effect::spoilt)
-      findings.withhold(*figure, {Status::disturbed, kReason}, found->value);
+    // They can bend a curve until no law fits it, which is no property of the GPU.
+    const Metric found = findings.metric(*figure);
+    if (effect == Effect::spoilt && (found.value || found.status == Status::undecided)) {
+      findings.withhold(*figure, {Status::disturbed, kReason},
+                        found.value ? found.value : found.rejected_value);
+    }
   }
 }
 

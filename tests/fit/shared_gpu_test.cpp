@@ -10,7 +10,7 @@ TEST_CASE("field fault 8: copies spoil some figures, bound the link's rates and 
   for (Series& series : recording.series) series.beside_copies = true;
   const Profile profile = fit_profile(recording);
   for (const char* key : {"dram.read_gb_s", "l2.near_capacity_bytes", "sync.system_fence_cycles",
-                          "host.pinned.h2d_latency_us", "launch.round_trip_us"}) {
+                          "host.pinned.h2d_latency_us", "launch.round_trip_us", "l2.ways"}) {
     CHECK_THAT(why_null(profile, key), has_text("disturbed") && has_text("copying"));
     CHECK(metric_of(profile, key).rejected_value.value_or(0) == near(value_of(idle, key), 0.05));
   }
@@ -20,6 +20,28 @@ TEST_CASE("field fault 8: copies spoil some figures, bound the link's rates and 
     CHECK(metric_of(profile, key).status == Status::ok);
   CHECK_THAT(profile.warnings.at(0), has_text("copying"));
   CHECK(gist(profile).starts_with("inconclusive"));
+}
+
+TEST_CASE("field fault 8: where copies leave a figure no reading at all, they are its reason") {
+  Recording recording = recording_of("h100-sxm");
+  for (Series& series : recording.series) {
+    // Every copy waits as long for the engine, and no line is ever evicted.
+    if (series.probe == "host.pinned" || series.probe.ends_with("_sets"))
+      std::ranges::fill(series.samples, 5000);
+  }
+  std::erase_if(recording.series, [](const Series& each) { return each.probe == "launch.cold"; });
+  const Profile alone = fit_profile(recording);
+  for (Series& series : recording.series) series.beside_copies = true;
+  const Profile beside = fit_profile(recording);
+  for (const char* key :
+       {"host.pinned.h2d_latency_us", "host.pinned.d2h_half_rate_bytes", "l2.ways"}) {
+    CHECK_THAT(why_null(alone, key), has_text("undecided"));
+    CHECK_THAT(why_null(beside, key), has_text("disturbed") && has_text("copying"));
+    CHECK_FALSE(metric_of(beside, key).rejected_value);
+  }
+  // What copies do not spoil, or was not measured, keeps its own reason.
+  for (const char* key : {"l1.ways", "launch.cold_us"})
+    CHECK(why_null(beside, key) == why_null(alone, key));
 }
 
 TEST_CASE("field fault 8: a profile says how much of the GPU another process took") {
