@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/statistics.hpp"
 #include "base/stopwatch.hpp"
 #include "harness/plan.hpp"
 #include "harness/sampler.hpp"
@@ -40,15 +41,25 @@ auto count_values(const Profile& profile) {
                                [](const Metric& metric) { return metric.value.has_value(); });
 }
 
-const Profile& idle_profile() {
-  static const Profile profile = [] {
-    const GpuRun idle(kRun);
-    REQUIRE(idle.result.code == 0);
-    CHECK_FALSE(idle.profile.run.contains("repeated_probes"));
-    CHECK_FALSE(idle.profile.run.contains("others_share"));
-    return idle.profile;
-  }();
-  return profile;
+Profile run_alone() {
+  const GpuRun idle(kRun);
+  REQUIRE(idle.result.code == 0);
+  CHECK_FALSE(idle.profile.run.contains("repeated_probes"));
+  CHECK_FALSE(idle.profile.run.contains("others_share"));
+  return idle.profile;
+}
+
+// The median of three runs, so that one run's own noise is not laid to the neighbour.
+Profile idle_profile() {
+  Profile usual = run_alone();
+  const Profile second = run_alone();
+  const Profile third = run_alone();
+  for (Metric& metric : usual.metrics) {
+    const Number other = metric_of(second, metric.key).value;
+    const Number last = metric_of(third, metric.key).value;
+    if (metric.value && other && last) metric.value = median({*metric.value, *other, *last});
+  }
+  return usual;
 }
 
 std::string from_midway(const char* intruder) {
@@ -63,7 +74,7 @@ std::string from_midway(const char* intruder) {
 
 TEST_CASE("GPU: field fault 8: beside a process that mostly rests, or leaves, all figures hold") {
   if (lacks_gpu()) return;
-  const Profile& idle = idle_profile();
+  const Profile idle = idle_profile();
   for (const std::string& script :
        {beside("frames 100 0.2 16", kRun), beside("frames 100 0.2 7", kRun),
         beside("frames 100 6 150", kRun), from_midway("frames 100 0.2 16"),
@@ -80,7 +91,7 @@ TEST_CASE("GPU: field fault 8: beside a process that mostly rests, or leaves, al
 
 TEST_CASE("GPU: field fault 8: beside copies, the figures that they spoil are marked") {
   if (lacks_gpu()) return;
-  const Profile& idle = idle_profile();
+  const Profile idle = idle_profile();
   for (const std::string& script :
        {beside("copies 100 512", kRun), beside("copies 100 512 back", kRun),
         from_midway("copies 100 262144")}) {
