@@ -34,6 +34,7 @@ Effect effect_on(const FigureInfo& figure) {
       figure,
       {// Commands and answers queue behind the copies on the link.
        sync::kSystemFence, launches::kRoundTrip, launches::kRoundTrip4Kib, launches::kColdLaunch,
+       launches::kDeviceGap, launches::kDeviceGap4Kib, launches::kDependentLaunch,
        launches::kProgrammaticLaunch, launches::kGraphFixed, launches::kGraphNode,
        occupancy::kTailWaveCost,
        // Their lines take room in L2.

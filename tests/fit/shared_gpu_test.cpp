@@ -9,8 +9,10 @@ TEST_CASE("field fault 8: copies spoil some figures, bound the link's rates and 
   const Profile idle = fit_profile(recording);
   for (Series& series : recording.series) series.beside_copies = true;
   const Profile profile = fit_profile(recording);
-  for (const char* key : {"dram.read_gb_s", "l2.near_capacity_bytes", "sync.system_fence_cycles",
-                          "host.pinned.h2d_latency_us", "launch.round_trip_us", "l2.ways"}) {
+  for (const char* key :
+       {"dram.read_gb_s", "l2.near_capacity_bytes", "sync.system_fence_cycles",
+        "host.pinned.h2d_latency_us", "launch.round_trip_us", "l2.ways", "launch.device_gap_us",
+        "launch.device_gap_4kib_us", "launch.dependent_us"}) {
     CHECK_THAT(why_null(profile, key), has_text("disturbed") && has_text("copying"));
     CHECK(metric_of(profile, key).rejected_value.value_or(0) == near(value_of(idle, key), 0.05));
   }
